@@ -9,7 +9,7 @@ from mbcore.data.variables import encode
 from mbcore.rankers import exccd
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.problem import Problem
-from mbcore.rankers.regression import Regression
+from mbcore.rankers.ridge import KernelRidge
 from mbcore.rankers.target import target_factor
 
 REAL = {
@@ -40,7 +40,7 @@ def against_sample(table: Table) -> tuple[float, int]:
     quick = mbcore.rank(*table).table.set_index("gene").gain
     variables, progress = encode(*table), mbcore.Progress()
     problem = Problem.of(variables, variables.position[table[1]])
-    fit = Regression(
+    fit = KernelRidge(
         Kernel(problem, progress), target_factor(problem, "rbf"), problem.samples * 1e-4, progress
     )
     sample = quick.sample(40, random_state=0)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from mbcore.association.card import levels_by_target
 from mbcore.blankets.recovery import SAMPLES_FOR_EXCCD
+from mbcore.core.methods.rankers import EPSILON, RANKERS
 from mbcore.data.variables import FEW_SAMPLES
 from mbcore.evaluation import mean_rank
-from mbcore.evaluation.association import levels_by_target
 from mbcore.export.answer import TOP, known_blanket, present
 from mbcore.figures.ranking import heat_map, rank_paths
-from mbcore.methods.rankers import EPSILON, RANKERS
 from mbcore.rankers import epsilon_path, rank
 from mbcore.ui.card import show_card
 from mbcore.ui.controls import method_control, parameter_control, switch, view_control

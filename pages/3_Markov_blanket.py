@@ -3,8 +3,8 @@
 import streamlit as st
 
 from mbcore.blankets import advice, blanket
+from mbcore.core.methods.blankets import BLANKETS
 from mbcore.export.answer import CAUTION, present
-from mbcore.methods.blankets import BLANKETS
 from mbcore.ui import blanket_views
 from mbcore.ui.card import show_card
 from mbcore.ui.controls import method_control, parameter_control, view_control

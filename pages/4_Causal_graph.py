@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from mbcore.core.methods.graphs import ALPHA, MAX_DEPTH, TEST
 from mbcore.export.answer import CAUTION, present
 from mbcore.graphs import pc
-from mbcore.methods.graphs import ALPHA, MAX_DEPTH, TEST
 from mbcore.ui import graph_views
 from mbcore.ui.card import show_card
 from mbcore.ui.controls import parameter_control, view_control

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 import mbcore
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.graphs import TEST
+from mbcore.core.methods.rankers import RANKERS
 from mbcore.data.dataset import as_dataset
 from mbcore.export.answer import present
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.graphs import TEST
-from mbcore.methods.rankers import RANKERS
 
 
 def awkward_table(seed):

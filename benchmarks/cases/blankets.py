@@ -12,7 +12,7 @@ import pandas as pd
 import mbcore
 from benchmarks.cases.rankers import expression, simulated
 from benchmarks.harness import SHARED, Case, Timed
-from mbcore.blankets.classics import Search
+from mbcore.blankets.classics import LocalSearch
 from mbcore.data.bif import parse_bif
 from mbcore.data.variables import encode
 from mbcore.independence import make_test
@@ -58,7 +58,7 @@ def members(method: str, table: Table) -> list[str]:
 def neighbours(max_min: bool, table: Table) -> list[str]:
     """The first phase of HITON-MB or MMMB, which is all that `learn.nbr` does."""
     variables = encode(*table)
-    search = Search(make_test(variables), variables.names, ALPHA)
+    search = LocalSearch(make_test(variables), variables.names, ALPHA)
     return [variables.names[row] for row in search.neighbourhood(variables.target_row, max_min).members]
 
 

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 import mbcore
 from benchmarks.harness import SHARED, Case, Timed
-from mbcore.methods.rankers import RANKERS
+from mbcore.core.methods.rankers import RANKERS
 from mbcore.rankers import epsilon_path
 
 Table = tuple[mbcore.Dataset | pd.DataFrame, str]

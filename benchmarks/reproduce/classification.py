@@ -11,10 +11,10 @@ from sklearn.svm import SVC
 
 import mbcore
 from benchmarks.reproduce.publishing import DATA, Setup, p_value, publish
+from mbcore.core.progress import Progress
 from mbcore.evaluation.sampling import Pool, pool_of
 from mbcore.evaluation.selection import label
 from mbcore.evaluation.summaries import paired_p
-from mbcore.progress import Progress
 
 TOPS = (10, 20, 30)
 COSTS = (0.01, 0.1, 1, 10, 100)

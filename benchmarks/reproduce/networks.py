@@ -13,7 +13,7 @@ import mbcore
 from benchmarks.reproduce.publishing import DATA, Setup, draw, p_value, publish
 from mbcore.data.bif import parse_bif
 from mbcore.data.dataset import Dataset
-from mbcore.evaluation.prediction import held_out_scores
+from mbcore.evaluation.cross_validation import held_out_scores
 from mbcore.evaluation.sampling import pool_of
 from mbcore.evaluation.selection import label
 from mbcore.evaluation.summaries import intervals, paired_p

@@ -8,12 +8,12 @@ import plotly.graph_objects as go
 
 import mbcore
 from benchmarks.reproduce.publishing import Setup, draw, publish
+from mbcore.core.progress import Progress
 from mbcore.data.examples import simulate
 from mbcore.data.networks import random_dag
 from mbcore.evaluation import alpha_path, compare_graphs
 from mbcore.evaluation.summaries import intervals
 from mbcore.figures.theme import PALETTE
-from mbcore.progress import Progress
 
 ALPHAS = (0.00005, 0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1)
 GENES, SAMPLES, NEIGHBOURS = (7, 15, 40, 70, 100), (30, 100, 300, 1000, 3000), (2, 5)

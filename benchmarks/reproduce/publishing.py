@@ -11,12 +11,12 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from benchmarks.harness import SHARED
+from mbcore.core.journal import Journal, run_kept
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.comparison import Comparison
 from mbcore.evaluation.experiments import compare
-from mbcore.evaluation.journal import Journal, run_kept
 from mbcore.figures import theme
-from mbcore.progress import Progress
 
 ROOT = Path(__file__).parents[2]
 DATA = SHARED / "data"

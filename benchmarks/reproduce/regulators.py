@@ -8,11 +8,11 @@ import pandas as pd
 
 import mbcore
 from benchmarks.reproduce.publishing import DATA, Setup, draw, p_value, publish
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.selection import Selector, label
 from mbcore.evaluation.summaries import intervals, paired_p
 from mbcore.figures.experiments import curves
-from mbcore.progress import Progress
 
 SIZES = (25, 50, 100, 200, 300, 400, 500)
 MOST_REGULATORS = 60

@@ -9,9 +9,9 @@ from sklearn.model_selection import KFold
 
 import mbcore
 from benchmarks.reproduce.publishing import DATA, Setup, publish
+from mbcore.core.progress import Progress
 from mbcore.evaluation import influence
-from mbcore.evaluation.interventions import STABLE
-from mbcore.progress import Progress
+from mbcore.evaluation.stable_effects import STABLE
 
 TARGET = "q_RIBFLV"
 SHUFFLES = 5

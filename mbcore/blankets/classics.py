@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mbcore.blankets.result import Finding, Member
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.data.variables import Variables
 from mbcore.independence import IndependenceTest, Separation, make_test
 from mbcore.independence.walk import NOBODY, Plan
-from mbcore.progress import Progress
-from mbcore.text import count
 
 MOST_SETS = 20_000  # of one size, for one pair: a hub with 40 neighbours has 10¹² subsets
 FIRST_TRY = 8  # the strongest few candidates separate most pairs, without a look at the others
@@ -31,7 +31,7 @@ class Neighbourhood(NamedTuple):
 
 
 @dataclass
-class Search:
+class LocalSearch:
     """One run's test and settings, and what it has learned so far."""
 
     test: IndependenceTest
@@ -165,11 +165,11 @@ class Search:
         return linked + [Member(names[gene], "spouse", names[child]) for gene, child in spouses.items()]
 
 
-def _method(run: Callable[[Search, int], list[Member]]) -> Callable[..., Finding]:
+def _method(run: Callable[[LocalSearch, int], list[Member]]) -> Callable[..., Finding]:
     def recover(
         variables: Variables, progress: Progress, alpha: float, test: str, max_given: int = 3
     ) -> Finding:
-        search = Search(make_test(variables, test), variables.names, alpha, max_given, progress)
+        search = LocalSearch(make_test(variables, test), variables.names, alpha, max_given, progress)
         members, notes = run(search, variables.target_row), []
         if search.skipped:
             notes.append(
@@ -186,7 +186,7 @@ def _method(run: Callable[[Search, int], list[Member]]) -> Callable[..., Finding
     return recover
 
 
-iamb = _method(Search.iamb)
-hiton_mb = _method(Search.hiton_mb)
-mmmb = _method(Search.mmmb)
-pc_simple = _method(Search.pc_simple)
+iamb = _method(LocalSearch.iamb)
+hiton_mb = _method(LocalSearch.hiton_mb)
+mmmb = _method(LocalSearch.mmmb)
+pc_simple = _method(LocalSearch.pc_simple)

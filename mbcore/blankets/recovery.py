@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from mbcore.blankets.result import Blanket, Finding, Member, NearMiss, StandIn, as_table
+from mbcore.core.errors import DataError
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.declaration import choose
+from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.progress import Progress
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import FEW_SAMPLES, Variables, encode
-from mbcore.errors import DataError
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.declaration import choose
-from mbcore.methods.rankers import RANKERS
-from mbcore.progress import Progress
-from mbcore.text import count, listing
 
 WHOLE_GRAPH = 2000  # with more variables, PC searches only the two steps that a blanket reaches
 

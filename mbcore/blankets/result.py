@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mbcore.result import Result
+from mbcore.core.result import Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

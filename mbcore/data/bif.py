@@ -8,9 +8,9 @@ from itertools import groupby
 import networkx as nx
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.errors import DataError
 from mbcore.data.networks import DiscreteNetwork, Network, check_dag
-from mbcore.errors import DataError
 
 MOST_CHANCES = 20_000_000  # in all tables together
 MOST_PARENTS = 30

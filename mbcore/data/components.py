@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
 from mbcore.data.dataset import Dataset
 from mbcore.data.scale import PANEL
-from mbcore.errors import DataError
 
 MOST_GENES = 500  # the most variable, as is customary
 

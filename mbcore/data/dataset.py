@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mbcore.errors import DataError
-from mbcore.text import listing
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 
 
 class Call(NamedTuple):

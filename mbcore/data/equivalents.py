@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 EQUIVALENT = 1e-6  # 1 − r² below this is a copy that was rounded on saving
 _PROBES = 3

@@ -11,12 +11,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.bif import parse_bif
 from mbcore.data.dataset import Call, Dataset
 from mbcore.data.networks import Network, check_whole, parse_gaussian, random_dag, random_feedback
 from mbcore.data.scale import SIMULATED
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 BUNDLED = Path(__file__).with_name("bundled")
 GENERATORS: dict[str, Callable[..., Network]] = {"random": random_dag, "feedback": random_feedback}

@@ -10,8 +10,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from mbcore.errors import DataError
-from mbcore.text import count, listing
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 
 MOST_VALUES = 200_000_000  # in one simulated table
 MOST_LINKS = 1_000_000

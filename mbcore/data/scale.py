@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import MOST_CLASSES
 

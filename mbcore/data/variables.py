@@ -12,12 +12,12 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.equivalents import equivalent_rows
 from mbcore.data.numeric import as_rows, codes_of, few_whole_numbers, fill_gaps, is_number, recode, survey
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 MOST_CLASSES = 10
 MOST_MISSING = 0.5

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from mbcore.core.execution import Workers, run_tasks
+from mbcore.core.methods.graphs import ALPHA
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.evaluation.execution import Workers, run_tasks
 from mbcore.evaluation.metrics import compare_graphs
 from mbcore.graphs import pc
 from mbcore.graphs.cost import pair_bytes
-from mbcore.methods.graphs import ALPHA
-from mbcore.progress import Progress
 
 
 def alpha_path(

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
 from mbcore.graphs.effects import as_numbers
-from mbcore.progress import Progress
 
 TREES = 100
 _TREES_A_STEP = 10

@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 
 from mbcore.blankets import blanket
+from mbcore.core.errors import DataError
+from mbcore.core.execution import Workers
+from mbcore.core.journal import Place, journal_of, run_kept
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.declaration import choose
+from mbcore.core.progress import Progress
+from mbcore.core.result import Result
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.errors import DataError
-from mbcore.evaluation.execution import Workers
-from mbcore.evaluation.journal import Place, journal_of, run_kept
 from mbcore.evaluation.selection import as_list
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.declaration import choose
-from mbcore.progress import Progress
-from mbcore.result import Result
-from mbcore.text import count, listing
 
 COLUMNS = ["target", "gene", "rank", "role", "via", "support"]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
+from mbcore.core.result import Result
+from mbcore.core.text import listing
 from mbcore.evaluation.selection import label
 from mbcore.evaluation.summaries import intervals, paired_p
-from mbcore.result import Result
-from mbcore.text import listing
 
 MEASURES = {
     "accuracy": "Accuracy (100 is exactly the true genes)",

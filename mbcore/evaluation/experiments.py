@@ -10,12 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.execution import Workers
+from mbcore.core.journal import Place, journal_of, run_kept
+from mbcore.core.methods.declaration import Parameter
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.variables import FEW_SAMPLES
-from mbcore.errors import DataError
 from mbcore.evaluation.comparison import MEASURES, Comparison
-from mbcore.evaluation.execution import Workers
-from mbcore.evaluation.journal import Place, journal_of, run_kept
 from mbcore.evaluation.metrics import accuracy, mean_rank
 from mbcore.evaluation.sampling import SEED, in_standard_order, rows_with, settle_type
 from mbcore.evaluation.selection import (
@@ -28,9 +31,6 @@ from mbcore.evaluation.selection import (
     selectors,
 )
 from mbcore.evaluation.truths import Targets, true_genes_of
-from mbcore.methods.declaration import Parameter
-from mbcore.progress import Progress
-from mbcore.text import count
 
 SIZES = (50, 100, 200, 500)
 POOL = 10_000  # samples of a simulated network to draw from
@@ -53,7 +53,7 @@ class Run(NamedTuple):
     method: str
 
 
-class Question(NamedTuple):
+class Task(NamedTuple):
     true_genes: list[str]
     target_type: str
     rows: np.ndarray  # the samples that have this target
@@ -87,7 +87,7 @@ def compare(
     true_genes, notes = true_genes_of(dataset, targets)
     dataset = in_standard_order(dataset, *true_genes)
     questions = {
-        name: Question(genes, settle_type(dataset, name, target_type), rows_with(dataset, name))
+        name: Task(genes, settle_type(dataset, name, target_type), rows_with(dataset, name))
         for name, genes in true_genes.items()
     }
     available = min(len(each.rows) for each in questions.values())
@@ -149,7 +149,7 @@ def _sizes(sizes: Iterable[int] | None, available: int, replace: bool, notes: li
 
 def _score(
     data: Dataset,
-    questions: dict[str, Question],
+    questions: dict[str, Task],
     chosen: dict[str, Selector],
     seed: int,
     replace: bool,

@@ -8,7 +8,7 @@ from statistics import fmean
 import networkx as nx
 import pandas as pd
 
-from mbcore.text import count, listing
+from mbcore.core.text import count, listing
 
 Pair = frozenset[str]
 

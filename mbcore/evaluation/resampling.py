@@ -8,19 +8,19 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.execution import Workers, run_tasks
+from mbcore.core.methods.blankets import SIZE
+from mbcore.core.methods.declaration import Parameter
+from mbcore.core.progress import Progress
+from mbcore.core.result import Result
+from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import FEW_SAMPLES
-from mbcore.errors import DataError
-from mbcore.evaluation.execution import Workers, run_tasks
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import Selector, cut, selectors
 from mbcore.graphs import pc
 from mbcore.graphs.cost import pair_bytes
-from mbcore.methods.blankets import SIZE
-from mbcore.methods.declaration import Parameter
-from mbcore.progress import Progress
-from mbcore.result import Result
-from mbcore.text import count
 
 Found = TypeVar("Found")
 Finder = Callable[[Dataset, Progress], Iterable[Found]]

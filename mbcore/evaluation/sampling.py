@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Ints
+from mbcore.core.compute import Ints
+from mbcore.core.methods.declaration import Parameter
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.variables import encode, is_class
-from mbcore.methods.declaration import Parameter
 
 SEED = Parameter("seed", "Seed", "Another seed draws other samples.", 0, int, limits=(0, 2**32))
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from mbcore.blankets import blanket
+from mbcore.core.errors import DataError
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.declaration import Method, by_name, choose
+from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.progress import Progress
+from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import encode
-from mbcore.errors import DataError
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.declaration import Method, by_name, choose
-from mbcore.methods.rankers import RANKERS
-from mbcore.progress import Progress
 from mbcore.rankers import rank
-from mbcore.text import listing
 
 Genes = list[str] | set[str]
 OwnMethod = Callable[[Dataset, str], Genes]

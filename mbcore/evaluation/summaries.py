@@ -6,7 +6,7 @@ from math import nan
 import pandas as pd
 from scipy.special import stdtrit
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
 
 
 def intervals(table: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:

@@ -6,10 +6,10 @@ from typing import TypeAlias
 import networkx as nx
 
 from mbcore.blankets import true_blanket
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
-from mbcore.errors import DataError
 from mbcore.evaluation.selection import as_list
-from mbcore.text import count, listing
 
 Targets: TypeAlias = Iterable[str] | Mapping[str, Iterable[str]] | None
 

@@ -7,23 +7,23 @@ from functools import partial, singledispatch
 import pandas as pd
 import plotly.graph_objects as go
 
+from mbcore.association.card import with_direction
 from mbcore.blankets import Blanket, true_blanket
+from mbcore.core.errors import DataError
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.declaration import Method
+from mbcore.core.methods.graphs import IDA, PC
+from mbcore.core.methods.rankers import MODERATED, RANKERS
+from mbcore.core.result import Result
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import FEW_SAMPLES
-from mbcore.errors import DataError
-from mbcore.evaluation.association import with_direction
-from mbcore.evaluation.interventions import Influence
+from mbcore.evaluation.stable_effects import Influence
 from mbcore.figures.blanket import blanket_edges, blanket_figure
 from mbcore.figures.graph import SMALL_GRAPH, graph_figure, influence_figure, visible
 from mbcore.figures.ranking import bars
 from mbcore.graphs import Graph
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.declaration import Method
-from mbcore.methods.graphs import IDA, PC
-from mbcore.methods.rankers import MODERATED, RANKERS
 from mbcore.rankers import Ranking
-from mbcore.result import Result
-from mbcore.text import count, listing
 
 TOP = 20  # genes in a ranking's chart
 _SAMPLES_FOR_SIGNAL = 30  # below this its test misses even plain effects

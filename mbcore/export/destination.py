@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
 
 
 def check_destination(out: Path, inputs: Iterable[str]) -> None:

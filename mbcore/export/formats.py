@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.result import Result
+from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.errors import DataError
 from mbcore.export import graphs, tables
 from mbcore.export.answer import Answer, present
 from mbcore.export.report import report
 from mbcore.export.snippet import snippet
-from mbcore.result import Result
-from mbcore.text import listing
 
 
 class Format(NamedTuple):

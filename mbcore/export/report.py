@@ -6,13 +6,13 @@ from importlib.metadata import version
 import jinja2
 
 from mbcore import __version__
+from mbcore.core.methods.graphs import TEST, TESTS
+from mbcore.core.text import listing
 from mbcore.data.reading import describe
 from mbcore.export.answer import CAUTION, Answer
 from mbcore.export.snippet import snippet
 from mbcore.export.tables import TITLES
 from mbcore.graphs import Graph
-from mbcore.methods.graphs import TEST, TESTS
-from mbcore.text import listing
 
 _ROWS = 100  # of each table
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("mbcore.export", "."), autoescape=True)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from mbcore.core.methods.rankers import MODERATED
 from mbcore.data.dataset import Call
 from mbcore.export.answer import Answer
-from mbcore.methods.rankers import MODERATED
 
 
 def snippet(answer: Answer) -> str:

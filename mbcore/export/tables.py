@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
 
 TITLES = {  # of the result columns, for people
     "rank": "Rank",

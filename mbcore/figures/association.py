@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mbcore.evaluation.association import Association
+from mbcore.association.card import Association
 from mbcore.figures import theme
 
 _HEIGHT = 300

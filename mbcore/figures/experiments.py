@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from mbcore.evaluation.comparison import MEASURES, Comparison
-from mbcore.evaluation.prediction import BASELINE, Prediction
+from mbcore.evaluation.cross_validation import BASELINE, Prediction
 from mbcore.evaluation.selection import CONTENDERS, DEFAULT_METHODS, RANKING, label
 from mbcore.figures import theme
 

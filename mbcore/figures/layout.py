@@ -5,7 +5,7 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
 
-from mbcore.compute import Floats, jit
+from mbcore.core.compute import Floats, jit
 
 Places = dict[str, tuple[float, float]]
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.compute import Ints
+from mbcore.core.compute import Ints
+from mbcore.core.progress import Progress
 from mbcore.graphs.skeleton import Skeleton, is_among, keys
 from mbcore.independence.batches import answer, group
 from mbcore.independence.walk import Plan
-from mbcore.progress import Progress
 
 _MOST_BYTES = 2e9
 

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import CORES, Ints, mark_worker
+from mbcore.core.compute import CORES, Ints, mark_worker
+from mbcore.core.methods.graphs import PC
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import Variables, encode
 from mbcore.graphs.knowledge import Knowledge
@@ -17,8 +19,6 @@ from mbcore.graphs.learning import orient, plan_search
 from mbcore.graphs.skeleton import find_skeleton
 from mbcore.independence import choose_test
 from mbcore.independence.screen import BYTES_PER_PAIR
-from mbcore.methods.graphs import PC
-from mbcore.progress import Progress
 
 _SMALLEST = 16  # variables
 _ENOUGH = 0.12  # seconds: a run this long is a basis for the forecast

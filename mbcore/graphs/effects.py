@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.data.variables import Variables
 
 _BATCH_VALUES = 2**22

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
+from mbcore.core.text import count, listing
 from mbcore.graphs.orientation import Orientation, Reason
 from mbcore.independence import Separation
-from mbcore.text import count, listing
 
 # {a} → {b} is the arrow; {c} and {d} are the other variables that the rule looked at.
 _RULES = {

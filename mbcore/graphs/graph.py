@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import networkx as nx
 import pandas as pd
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
+from mbcore.core.result import Result
 from mbcore.graphs.explanation import direction_text, link_text
 from mbcore.graphs.orientation import Orientation
 from mbcore.graphs.skeleton import Skeleton, partners
-from mbcore.result import Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

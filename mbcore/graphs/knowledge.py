@@ -7,9 +7,9 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
-from mbcore.compute import Ints
-from mbcore.errors import DataError
-from mbcore.text import listing
+from mbcore.core.compute import Ints
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 
 Arrow = tuple[int, int]
 

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Ints
+from mbcore.core.compute import Ints
+from mbcore.core.errors import DataError
+from mbcore.core.methods.graphs import PC
+from mbcore.core.progress import Progress
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.variables import FEW_SAMPLES, Variables, encode
-from mbcore.errors import DataError
 from mbcore.graphs.colliders import too_dense, vote
 from mbcore.graphs.graph import Graph
 from mbcore.graphs.knowledge import Knowledge, as_arrows, as_tiers, read_knowledge
@@ -19,9 +22,6 @@ from mbcore.graphs.local import find_near
 from mbcore.graphs.orientation import Orientation
 from mbcore.graphs.skeleton import Search, Skeleton, find_skeleton, keys
 from mbcore.independence import make_test
-from mbcore.methods.graphs import PC
-from mbcore.progress import Progress
-from mbcore.text import count, listing
 
 
 def pc(

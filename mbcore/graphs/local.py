@@ -11,10 +11,10 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from mbcore.compute import Ints, in_threads
+from mbcore.core.compute import Ints, in_threads
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.graphs.skeleton import Search, Skeleton, partners
-from mbcore.progress import Progress
-from mbcore.text import count
 
 
 class _Side(NamedTuple):

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from mbcore.compute import Ints
-from mbcore.errors import DataError
+from mbcore.core.compute import Ints
+from mbcore.core.errors import DataError
 from mbcore.graphs.colliders import Votes, unshielded
 from mbcore.graphs.knowledge import Arrow, Knowledge
 from mbcore.graphs.skeleton import is_among, keys

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.independence import IndependenceTest, Separation
 from mbcore.independence.batches import answer, group
 from mbcore.independence.walk import NOBODY, Plan
-from mbcore.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

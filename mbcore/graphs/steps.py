@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.errors import DataError
+from mbcore.core.methods.graphs import PC
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import encode
-from mbcore.errors import DataError
 from mbcore.graphs.explanation import direction_text, given_text, p_text, reason_text
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.learning import orient, plan_search
 from mbcore.graphs.orientation import Orientation
 from mbcore.graphs.skeleton import find_skeleton
 from mbcore.independence.base import IndependenceTest, Numbers
-from mbcore.methods.graphs import PC
-from mbcore.progress import Progress
 
 MOST_VARIABLES = 12
 
@@ -26,7 +26,7 @@ _Event = tuple[str, str, tuple[int, int], tuple[int, ...]]  # a step's kind, tex
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class TraceStep:
     kind: str  # "start", "test" (the link stays), "removal", "collider", "meek", "conflict" or "done"
     text: str
     edges: pd.DataFrame  # source, target and kind, after this step
@@ -46,7 +46,7 @@ class _Recorder(IndependenceTest):
         return log_p
 
 
-def trace(data: Dataset | pd.DataFrame, alpha: float = 0.005) -> list[Step]:
+def trace(data: Dataset | pd.DataFrame, alpha: float = 0.005) -> list[TraceStep]:
     """Every test, removal and arrow of `pc` on a small table, in order."""
     variables = encode(data)
     names = variables.names
@@ -65,7 +65,7 @@ def trace(data: Dataset | pd.DataFrame, alpha: float = 0.005) -> list[Step]:
     def snapshot() -> pd.DataFrame:
         return pd.DataFrame(list(links.values()), columns=["source", "target", "kind"])
 
-    steps = [Step("start", "PC starts with every pair linked.", snapshot())]
+    steps = [TraceStep("start", "PC starts with every pair linked.", snapshot())]
     for kind, text, (a, b), given in [*_tests(recorder, alpha, names), *_arrows(orientation, names)]:
         if kind == "removal":
             del links[a, b]
@@ -76,10 +76,10 @@ def trace(data: Dataset | pd.DataFrame, alpha: float = 0.005) -> list[Step]:
                 "conflict" if kind == "conflict" else "directed",
             )
         edges = steps[-1].edges if kind == "test" else snapshot()
-        steps.append(Step(kind, text, edges, (names[a], names[b]), tuple(names[each] for each in given)))
+        steps.append(TraceStep(kind, text, edges, (names[a], names[b]), tuple(names[each] for each in given)))
     return [
         *steps,
-        Step(
+        TraceStep(
             "done",
             "No rule gives another arrow. Any link without one could point either way.",
             steps[-1].edges,

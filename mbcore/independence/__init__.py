@@ -1,8 +1,8 @@
 """Conditional independence tests, behind one interface."""
 
+from mbcore.core.methods.graphs import TEST, TESTS
 from mbcore.data.variables import Variables
 from mbcore.independence.base import IndependenceTest, Separation
-from mbcore.methods.graphs import TEST, TESTS
 
 __all__ = ["IndependenceTest", "Separation", "choose_test", "make_test"]
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
-from mbcore.compute import Floats, Ints
-from mbcore.errors import DataError
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
 from mbcore.independence.walk import NOBODY, Findings, Plan, Queries, blank_findings, make_walk
-from mbcore.progress import Progress
 
 Numbers = Sequence[int] | Ints
 _TRIFLING_BYTES = 5e7  # not worth asking the system about
@@ -49,7 +49,7 @@ class IndependenceTest(ABC):
     """
 
     size: int  # how many variables
-    name = ""  # its declaration in `mbcore.methods.graphs.TESTS`
+    name = ""  # its declaration in `mbcore.core.methods.graphs.TESTS`
 
     @abstractmethod
     def log_p(self, x: int, others: Numbers, given: Numbers = ()) -> Floats:

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mbcore.compute import Ints, in_threads
+from mbcore.core.compute import Ints, in_threads
+from mbcore.core.progress import Progress
 from mbcore.independence.base import IndependenceTest
 from mbcore.independence.walk import NOBODY, Findings, Plan, Queries, blank_findings
-from mbcore.progress import Progress
 
 _TESTS_PER_TASK = 200_000
 _MOST_TASKS = 200

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
 from mbcore.independence.columns import SINGULAR, Columns, correlation
 from mbcore.independence.walk import Plan, inner
 

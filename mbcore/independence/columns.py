@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 from mbcore.data.equivalents import EQUIVALENT
 from mbcore.data.variables import Variables
 

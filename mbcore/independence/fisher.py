@@ -7,16 +7,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import listing
 from mbcore.data.variables import Variables
-from mbcore.errors import DataError
 from mbcore.independence import partial
 from mbcore.independence.base import CompiledTest, Links
 from mbcore.independence.columns import Columns, as_columns
 from mbcore.independence.screen import screen
 from mbcore.independence.walk import Plan
-from mbcore.progress import Progress
-from mbcore.text import listing
 
 
 class Mixed(CompiledTest):

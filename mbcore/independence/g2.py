@@ -12,13 +12,13 @@ import numpy as np
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 from mbcore.data.variables import MOST_CLASSES, Variables
-from mbcore.errors import DataError
 from mbcore.independence.base import CompiledTest
 from mbcore.independence.tails import log_chi_square_tail
 from mbcore.independence.walk import NOBODY, Plan, inner, make_walk
-from mbcore.text import listing
 
 SAMPLES_PER_DEGREE = 5
 # Empty rows lower the degrees of freedom, but only in strata this large are they empty for a reason other

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.independence.base import IndependenceTest, Numbers
 
 _DEPENDENT = -1000.0  # below the log of any α

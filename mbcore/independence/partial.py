@@ -2,7 +2,7 @@
 
 import math
 
-from mbcore.compute import Ints, jit
+from mbcore.core.compute import Ints, jit
 from mbcore.independence.cholesky import State, begin, fetch, push, residual
 from mbcore.independence.columns import SINGULAR
 from mbcore.independence.tails import fisher_log_p, wilks_log_p

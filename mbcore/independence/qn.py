@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
 from mbcore.independence.ranks import Rank
 from mbcore.independence.walk import NOBODY, Findings, Plan, Queries
-from mbcore.progress import Progress
 
 _EFFICIENCY = 0.78  # on normal data, Qn correlations vary like Pearson's from this share of the samples
 

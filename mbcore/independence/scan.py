@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mbcore.compute import Floats, jit
+from mbcore.core.compute import Floats, jit
 from mbcore.independence.columns import SINGULAR, Columns, correlation
 from mbcore.independence.tails import fisher_log_p
 from mbcore.independence.walk import inner
@@ -26,7 +26,7 @@ _SEPARATED = -1
 _DOUBT = np.float32(3e-6)  # more than the rounding error of `_square`, and than its value for a singular test
 
 
-class Matrix(NamedTuple):
+class Correlations(NamedTuple):
     coarse: Singles  # every correlation
     linked: Flags  # after depth 0
     closest: NDArray[np.uint32]  # each variable's most correlated neighbours, padded with itself
@@ -34,7 +34,7 @@ class Matrix(NamedTuple):
 
 
 @jit
-def store(block: Floats, low: int, critical: float, matrix: Matrix, known: Floats) -> None:
+def store(block: Floats, low: int, critical: float, matrix: Correlations, known: Floats) -> None:
     """Enter, on both sides of the diagonal, a block of correlations that starts on it at `low`."""
     size = len(matrix.coarse)
     for left in range(0, block.shape[1], _TILE):
@@ -50,7 +50,7 @@ def store(block: Floats, low: int, critical: float, matrix: Matrix, known: Float
 
 
 @jit
-def find_closest(matrix: Matrix, low: int, high: int) -> None:
+def find_closest(matrix: Correlations, low: int, high: int) -> None:
     for x in range(low, high):
         closest, closeness, row, linked = (
             matrix.closest[x],
@@ -77,7 +77,7 @@ def _square(r: Any, a: Any, b: Any) -> tuple[Any, Any]:
 
 
 @inner
-def _try_closest(matrix: Matrix, x: int, y: int, critical: float) -> int:
+def _try_closest(matrix: Correlations, x: int, y: int, critical: float) -> int:
     """`_SEPARATED` if one of the closest variables surely explains the link, else the nearest to it."""
     r, smallest, nearest = matrix.coarse[x, y], np.float32(np.inf), x
     for turn in range(2 * CLOSEST):
@@ -102,7 +102,14 @@ def _exact(source: Columns, r: float, x: int, y: int, given: int) -> float:
 
 @inner
 def _scan(
-    source: Columns, matrix: Matrix, r: float, x: int, y: int, bound: float, critical: float, notable: Flags
+    source: Columns,
+    matrix: Correlations,
+    r: float,
+    x: int,
+    y: int,
+    bound: float,
+    critical: float,
+    notable: Flags,
 ) -> tuple[float, int]:
     """Lower `bound` to the smallest squared partial correlation, or to a critical one. Count singulars."""
     skipped = 0
@@ -128,7 +135,7 @@ def _scan(
 
 @jit
 def survivors(
-    source: Columns, matrix: Matrix, low: int, high: int, z: float, stop: NDArray[np.uint8], out: Floats
+    source: Columns, matrix: Correlations, low: int, high: int, z: float, stop: NDArray[np.uint8], out: Floats
 ) -> int:
     """Write a row (x, y, largest log p, tests not run) for each link from these rows that outlasts depth 1.
     Return how many there are."""

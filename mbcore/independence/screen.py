@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, in_threads
+from mbcore.core.compute import Floats, Ints, in_threads
+from mbcore.core.progress import Progress
 from mbcore.independence import scan
 from mbcore.independence.base import Links, require_memory
 from mbcore.independence.wide import WideVariables
-from mbcore.progress import Progress
 
 if TYPE_CHECKING:
     from mbcore.independence.fisher import Mixed
 
-BYTES_PER_PAIR = 5  # in a `scan.Matrix`
+BYTES_PER_PAIR = 5  # in a `scan.Correlations`
 _PAIRS_PER_TASK = 2**20
 _FEW_VARIABLES = 5000
 _CLAIMED_AT_ONCE = 2**23
@@ -41,7 +41,7 @@ def screen(test: "Mixed", alpha: float, banned: Ints, required: Ints, progress: 
     return Links(primed, pairs, found[:, 2].copy(), int(found[:, 3].sum()), depth=1)
 
 
-def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed", scan.Matrix]:
+def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed", scan.Correlations]:
     """Depth 0. The test that comes back keeps the correlations, where that is quicker than redoing them."""
     size, (columns, samples) = test.size, test.columns.values.shape
     keep = test.keeps_correlations()
@@ -49,7 +49,7 @@ def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed"
     with _claiming if size > _FEW_VARIABLES else nullcontext():
         require_memory(BYTES_PER_PAIR * size**2 + 8 * columns**2 * keep + 8 * columns * samples, size)
         known = np.empty((columns, columns) if keep else (0, 0))
-        matrix = scan.Matrix(
+        matrix = scan.Correlations(
             np.empty(square, np.float32),
             np.empty(square, np.bool_),
             np.empty(slim, np.uint32),
@@ -81,7 +81,7 @@ def _claim(memory: np.ndarray, progress: Progress) -> None:
     in_threads(touch, range(0, len(memory), _CLAIMED_AT_ONCE))
 
 
-def _scan_all(test: "Mixed", matrix: scan.Matrix, alpha: float, progress: Progress) -> Floats:
+def _scan_all(test: "Mixed", matrix: scan.Correlations, alpha: float, progress: Progress) -> Floats:
     """Depth 1 among single columns, as rows of (x, y, largest log p, tests not run)."""
     size, z, stop = test.size, test.critical_z(alpha), np.frombuffer(progress.stop, np.uint8)
     step = max(1, _PAIRS_PER_TASK // size)

@@ -23,7 +23,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
 
 NOBODY = -1
 

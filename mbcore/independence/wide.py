@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
 from mbcore.independence.base import IndependenceTest
 from mbcore.independence.batches import answer
 from mbcore.independence.scan import Flags
 from mbcore.independence.walk import NOBODY, Plan, Queries
-from mbcore.progress import Progress
 
 
 @dataclass(frozen=True)

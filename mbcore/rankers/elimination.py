@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 from mbcore.rankers import exccd
 from mbcore.rankers.problem import Problem, Scores
 from mbcore.rankers.stages import staged

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.compute import Floats, in_threads
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, in_threads
+from mbcore.core.progress import Progress
 from mbcore.rankers.problem import equal_widths
-from mbcore.rankers.regression import Regression
+from mbcore.rankers.ridge import KernelRidge
 from mbcore.rankers.stages import stage
 from mbcore.rankers.sums import change_sums
 
@@ -18,7 +18,7 @@ class Estimates(NamedTuple):
     odds: Floats  # h/(1 − h) for the gene's leverage h
 
 
-def estimate(fit: Regression, progress: Progress) -> Estimates:
+def estimate(fit: KernelRidge, progress: Progress) -> Estimates:
     """The gain's first term in full, and the second as if Δ were only the loss of the gene's direction.
 
     That holds where K is near the outer product of its row means, and Woodbury's identity then applies.

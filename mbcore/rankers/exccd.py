@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from mbcore.compute import Floats
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.rankers import groups, linear
 from mbcore.rankers.estimates import estimate
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.leaders import LEADERS, leading_gains
 from mbcore.rankers.matrices import LARGE, require_memory
 from mbcore.rankers.problem import Problem, Scores
-from mbcore.rankers.regression import FEW_GENES, Regression
+from mbcore.rankers.ridge import FEW_GENES, KernelRidge
 from mbcore.rankers.stages import staged
 from mbcore.rankers.target import target_factor
-from mbcore.text import count
 
 MANY_SAMPLES = LARGE  # beyond this, even the leaders are slow to score exactly
 SMALL_GROUP = 1000  # of samples, where each gene must be scored exactly
@@ -56,20 +56,20 @@ def _fit(
     problem: Problem,
     progress: Progress,
     epsilons: Sequence[float],
-    leave_out: Callable[[Regression, Progress], Scores],
+    leave_out: Callable[[KernelRidge, Progress], Scores],
 ) -> list[Scores]:
     kernel, target = Kernel(problem, progress), target_factor(problem, "rbf")
     return [
-        leave_out(Regression(kernel, target, problem.samples * epsilon, part), part)
+        leave_out(KernelRidge(kernel, target, problem.samples * epsilon, part), part)
         for epsilon, part in staged(epsilons, progress)
     ]
 
 
-def _all_exact(fit: Regression, progress: Progress) -> Scores:
+def _all_exact(fit: KernelRidge, progress: Progress) -> Scores:
     return _scores(fit, fit.gains(np.arange(fit.kernel.problem.genes), progress))
 
 
-def _leaders_exact(fit: Regression, progress: Progress) -> Scores:
+def _leaders_exact(fit: KernelRidge, progress: Progress) -> Scores:
     if fit.kernel.problem.genes <= 2 * LEADERS:  # with the probes, the leaders would be most of the table
         return _all_exact(fit, progress)
     gain, estimated = leading_gains(fit, progress)
@@ -77,11 +77,11 @@ def _leaders_exact(fit: Regression, progress: Progress) -> Scores:
     return _scores(fit, gain, estimated, note)
 
 
-def _all_estimated(fit: Regression, progress: Progress) -> Scores:
+def _all_estimated(fit: KernelRidge, progress: Progress) -> Scores:
     note = "The scores are approximate: with this many samples, each gene's effect is estimated."
     return _scores(fit, estimate(fit, progress).gain, True, note)
 
 
-def _scores(fit: Regression, gain: Floats, estimated: np.ndarray | bool = False, note: str = "") -> Scores:
+def _scores(fit: KernelRidge, gain: Floats, estimated: np.ndarray | bool = False, note: str = "") -> Scores:
     notes = [note] if np.any(estimated) else []
     return Scores(fit.score + gain, gain, estimated, notes, fit.kernel.noise(fit.weights))

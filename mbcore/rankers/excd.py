@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 from mbcore.rankers import groups, linear
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import require_memory

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 from mbcore.rankers.problem import Problem, Scores
 from mbcore.rankers.stages import staged
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, in_threads, jit
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, in_threads, jit
+from mbcore.core.progress import Progress
 from mbcore.rankers import linear
 from mbcore.rankers.medians import median_distance
 from mbcore.rankers.problem import Problem, Scores, spans

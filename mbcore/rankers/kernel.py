@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from mbcore.compute import Floats, in_threads, jit
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, in_threads, jit
+from mbcore.core.progress import Progress
 from mbcore.rankers.matrices import gram, strips
 from mbcore.rankers.problem import Problem
 

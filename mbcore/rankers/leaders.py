@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
 from mbcore.rankers.estimates import estimate
-from mbcore.rankers.regression import Regression
+from mbcore.rankers.ridge import KernelRidge
 from mbcore.rankers.stages import stage
 
 LEADERS = 100
@@ -14,7 +14,7 @@ _MOST_DISORDER = 2e-4  # 1 − Spearman, as forecast from the probes; the promis
 _CLOSE, _ROUGH = 1e-3, 1e-2  # the tolerances of a probe and of a refined estimate
 
 
-def leading_gains(fit: Regression, progress: Progress) -> tuple[Floats, np.ndarray]:
+def leading_gains(fit: KernelRidge, progress: Progress) -> tuple[Floats, np.ndarray]:
     """The gains, and which of them are estimates.
 
     A gene whose estimate plus a margin reaches the 100th exact gain is refined, and scored exactly if it may

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, in_threads
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, Ints, in_threads
+from mbcore.core.progress import Progress
 from mbcore.rankers.matrices import Whitener, gram, require_memory
 from mbcore.rankers.problem import Problem, Scores, equal_widths, spans
 from mbcore.rankers.stages import staged

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from mbcore.compute import CORES, Floats, in_threads
-from mbcore.errors import DataError
-from mbcore.progress import Progress
+from mbcore.core.compute import CORES, Floats, in_threads
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
 from mbcore.rankers.problem import spans
 
 MOST_BYTES = 4e9

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 
 @jit

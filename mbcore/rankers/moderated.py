@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import digamma, fdtrc, polygamma
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.data.variables import Variables
 
 _MOST_PRIOR_DF = 1e4

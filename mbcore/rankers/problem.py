@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mbcore.compute import Floats, Ints, in_threads, jit
+from mbcore.core.compute import Floats, Ints, in_threads, jit
 from mbcore.data.variables import Variables
 
 ROUNDING = 5e-12  # the relative error of an exact gain

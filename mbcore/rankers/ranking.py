@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import serial_blas
+from mbcore.core.compute import serial_blas
+from mbcore.core.errors import DataError
+from mbcore.core.methods.declaration import choose
+from mbcore.core.methods.rankers import EPSILON, MODERATED, RANKERS
+from mbcore.core.progress import Progress
+from mbcore.core.result import Result
+from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import FEW_SAMPLES, Variables, encode
-from mbcore.errors import DataError
-from mbcore.methods.declaration import choose
-from mbcore.methods.rankers import EPSILON, MODERATED, RANKERS
-from mbcore.progress import Progress
 from mbcore.rankers import exccd, incd
 from mbcore.rankers.problem import Problem, Scores
 from mbcore.rankers.signal import signal
 from mbcore.rankers.tuning import cross_validated_epsilon
-from mbcore.result import Result
-from mbcore.text import listing
 
 _GENES_TO_MODERATE = 50  # fewer are too few to learn their shared noise from
 
@@ -49,7 +49,7 @@ def rank(
     the target's Markov blanket comes first. Any table has a top ten: read `signal` before trusting it.
 
     `epsilon="cv"` chooses ε by cross-validation. `exact=True` estimates nothing, however long that takes.
-    `options` are a method's further parameters, as declared in `mbcore.methods.rankers`.
+    `options` are a method's further parameters, as declared in `mbcore.core.methods.rankers`.
     """
     progress = progress or Progress()
     declared = choose(RANKERS, method)

@@ -8,7 +8,7 @@ sample size. Bonferroni's correction counts every gene, so it holds though only 
 import numpy as np
 from scipy.special import fdtrc, ndtri
 
-from mbcore.compute import Floats, in_threads
+from mbcore.core.compute import Floats, in_threads
 from mbcore.rankers.problem import Problem
 
 _TESTED = 12  # genes for each kind of trend

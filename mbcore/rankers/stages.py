@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from mbcore.compute import Item
-from mbcore.progress import Progress
+from mbcore.core.compute import Item
+from mbcore.core.progress import Progress
 
 
 class _Stage(Progress):

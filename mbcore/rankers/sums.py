@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from mbcore.compute import Floats, in_threads
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, in_threads
+from mbcore.core.progress import Progress
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import strips
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.rankers.medians import median_distance
 from mbcore.rankers.problem import Problem
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mbcore.methods.rankers import EPSILON
-from mbcore.progress import Progress
+from mbcore.core.methods.rankers import EPSILON
+from mbcore.core.progress import Progress
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import gram
 from mbcore.rankers.problem import Problem

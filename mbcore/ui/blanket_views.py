@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from mbcore.blankets import Blanket, blanket
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.text import listing
 from mbcore.evaluation import accuracy, gene_stability
 from mbcore.evaluation.resampling import RESAMPLES
 from mbcore.export.answer import TOP, Answer, known_blanket
 from mbcore.figures.blanket import agreement_figure
 from mbcore.figures.ranking import bars
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.rankers import RANKERS
-from mbcore.text import listing
 from mbcore.ui.controls import parameter_control, several
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.markdown import plain

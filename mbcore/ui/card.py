@@ -6,15 +6,15 @@ from urllib.parse import quote
 
 import streamlit as st
 
+from mbcore.association.card import association
 from mbcore.blankets import Blanket, blanket
+from mbcore.core.methods.rankers import MODERATED, RANKERS
+from mbcore.core.text import listing
 from mbcore.data.variables import FEW_SAMPLES
-from mbcore.evaluation.association import association
 from mbcore.export.reasons import reason
 from mbcore.figures.association import association_figure
 from mbcore.graphs import Graph
-from mbcore.methods.rankers import MODERATED, RANKERS
 from mbcore.rankers import rank
-from mbcore.text import listing
 from mbcore.ui.frame import refusals
 from mbcore.ui.markdown import plain
 from mbcore.ui.state import session, set_target

@@ -9,15 +9,15 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from mbcore.core.methods.blankets import SIZE
+from mbcore.core.text import listing
 from mbcore.data.scale import SIMULATED
 from mbcore.evaluation.comparison import MEASURES, Comparison
+from mbcore.evaluation.cross_validation import FOLDS, Prediction, cross_validate
 from mbcore.evaluation.experiments import REPEATS, compare
-from mbcore.evaluation.prediction import FOLDS, Prediction, cross_validate
 from mbcore.evaluation.selection import CONTENDERS, RANKING, label
 from mbcore.export.tables import delimited
 from mbcore.figures.experiments import comparison_curves, prediction_scores
-from mbcore.methods.blankets import SIZE
-from mbcore.text import listing
 from mbcore.ui import jobs, views
 from mbcore.ui.compare_controls import methods_control, sizes_control, targets_control, testbed
 from mbcore.ui.controls import control, parameter_control, target_control

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.core.methods.declaration import Method, Parameter
+from mbcore.core.methods.graphs import TESTS
 from mbcore.data.dataset import Dataset
-from mbcore.methods.declaration import Method, Parameter
-from mbcore.methods.graphs import TESTS
 from mbcore.ui.held import held
 from mbcore.ui.name_picker import name_picker
 from mbcore.ui.state import session, set_target, show_in_url

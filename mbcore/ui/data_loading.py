@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import streamlit as st
 
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import Question, read
-from mbcore.errors import DataError
-from mbcore.progress import Progress
 from mbcore.ui import jobs
 from mbcore.ui.markdown import plain
 from mbcore.ui.state import session, use_upload

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.data.dataset import Dataset
 from mbcore.data.scale import SCALES, guess_scale
-from mbcore.methods.preparation import STEPS, TOP
 from mbcore.ui.held import held
 from mbcore.ui.markdown import plain
 from mbcore.ui.state import session

@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 from mbcore.data.examples import EXAMPLES, Example
-from mbcore.errors import DataError
-from mbcore.text import listing
 from mbcore.ui.data_loading import Upload, current_request, set_files, set_table
 from mbcore.ui.held import held
 from mbcore.ui.markdown import plain

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.core.text import count
 from mbcore.data.components import principal_components
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import describe
 from mbcore.data.variables import is_class
 from mbcore.figures.overview import sample_map, target_spread
-from mbcore.text import count
 from mbcore.ui import jobs
 from mbcore.ui.controls import target_control
 from mbcore.ui.frame import PAGES, refusals

@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache
 
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 from mbcore.ui.fairness import give_way
 
 

@@ -3,7 +3,7 @@
 import threading
 import time
 
-from mbcore.compute import CORES
+from mbcore.core.compute import CORES
 
 _RECENT = 3.0  # seconds for which a visitor counts as active
 _HEAVY = 5.0  # seconds after which a job is no longer the answer to a slider

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count
 from mbcore.data.examples import EXAMPLES
-from mbcore.errors import DataError
-from mbcore.text import count
 from mbcore.ui.controls import target_control
 from mbcore.ui.leaving import forget_after_leaving
 from mbcore.ui.markdown import plain

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mbcore.core.progress import Progress
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.graphs import estimate_cost
-from mbcore.progress import Progress
-from mbcore.text import count, listing
 from mbcore.ui.controls import control, switch
 from mbcore.ui.name_picker import LONGEST_LIST
 from mbcore.ui.state import session, show_in_url

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.core.methods.graphs import ALPHA
 from mbcore.evaluation import alpha_path, influence
 from mbcore.export.answer import Answer, present
 from mbcore.figures.graph import alpha_figure
 from mbcore.graphs import Graph
-from mbcore.methods.graphs import ALPHA
 from mbcore.ui.controls import gene_control
 from mbcore.ui.markdown import plain
 from mbcore.ui.study import Study

@@ -9,8 +9,8 @@ import scipy.linalg  # noqa: F401 (loads its BLAS, so that the limit below cover
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from mbcore.compute import CORES
-from mbcore.progress import Progress
+from mbcore.core.compute import CORES
+from mbcore.core.progress import Progress
 from mbcore.ui.desk import Job, desk
 from mbcore.ui.fairness import has_company, note_activity
 from mbcore.ui.markdown import plain

@@ -9,8 +9,8 @@ import networkx as nx
 import pandas as pd
 import streamlit as st
 
+from mbcore.association.card import closest_genes
 from mbcore.evaluation import GraphScore, compare_graphs, edge_stability
-from mbcore.evaluation.association import closest_genes
 from mbcore.evaluation.links import with_support
 from mbcore.export.answer import Answer, linked_genes
 from mbcore.figures.graph import SMALL_GRAPH, graph_figure, visible

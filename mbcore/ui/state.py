@@ -8,10 +8,10 @@ from uuid import uuid4
 
 import streamlit as st
 
+from mbcore.core.errors import DataError
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import example
 from mbcore.data.preparation import prepare
-from mbcore.errors import DataError
 
 FIRST_EXAMPLE = "alarm"
 # The options of `example` that a link may set, and the largest that the dashboard samples.

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from mbcore.core.methods.declaration import Parameter
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.preparation import prepare
-from mbcore.methods.declaration import Parameter
-from mbcore.progress import Progress
 from mbcore.ui import jobs
 from mbcore.ui.state import session
 

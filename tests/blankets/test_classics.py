@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 
 import mbcore
 from mbcore.blankets import classics, true_blanket
-from mbcore.blankets.classics import Search
+from mbcore.blankets.classics import LocalSearch
 from mbcore.data.networks import random_dag
 from mbcore.independence.oracle import Oracle
 
-WITH_SPOUSES = [Search.iamb, Search.hiton_mb, Search.mmmb]
+WITH_SPOUSES = [LocalSearch.iamb, LocalSearch.hiton_mb, LocalSearch.mmmb]
 
 
 def by_oracle(run, dag, target):
     names = sorted(dag)
-    return run(Search(Oracle(dag, names), names, alpha=0.05, max_given=5), names.index(target))
+    return run(LocalSearch(Oracle(dag, names), names, alpha=0.05, max_given=5), names.index(target))
 
 
 @pytest.mark.parametrize("run", WITH_SPOUSES)
@@ -37,7 +37,7 @@ def test_a_grandchild_that_no_neighbour_separates_is_left_out(run):
 
 
 def test_pc_simple_finds_neighbours_and_no_spouses():
-    found = by_oracle(Search.pc_simple, nx.DiGraph(["ap", "pt", "tc", "sc"]), "t")
+    found = by_oracle(LocalSearch.pc_simple, nx.DiGraph(["ap", "pt", "tc", "sc"]), "t")
     assert sorted(each.gene for each in found) == ["c", "p"]
 
 

@@ -13,7 +13,7 @@ from mbcore.blankets.auto.families import Families, bits
 from mbcore.blankets.auto.fitting import CURVES, extend
 from mbcore.blankets.auto.orders import draw_networks
 from mbcore.blankets.auto.posterior import Posterior
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import mbcore
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.rankers import RANKERS
-from mbcore.progress import Progress
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.progress import Progress
 from tests.blankets.tables import TRUTH, family, noise
 
 SELF_SIZING = [name for name in BLANKETS if name not in RANKERS]

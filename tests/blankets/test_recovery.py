@@ -4,7 +4,7 @@ import pytest
 
 import mbcore
 from mbcore.blankets import advice, true_blanket
-from mbcore.methods.blankets import BLANKETS
+from mbcore.core.methods.blankets import BLANKETS
 from tests.blankets.tables import TRUTH, family
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mbcore.core.errors import DataError
 from mbcore.data.dataset import Dataset
 from mbcore.data.equivalents import equivalent_rows
 from mbcore.data.variables import encode, is_class
-from mbcore.errors import DataError
 
 
 def noise(columns="abct", n=20, seed=0):

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mbcore.association.card import association, levels_by_target, with_direction
 from mbcore.data.dataset import as_dataset
-from mbcore.evaluation.association import association, levels_by_target, with_direction
 from mbcore.figures.association import association_figure
 
 

@@ -81,7 +81,7 @@ def test_the_graph_is_the_same_however_the_work_is_stored_and_divided(monkeypatc
     monkeypatch.setattr(Mixed, "keeps_correlations", lambda _: False)
     monkeypatch.setattr(screen, "_PAIRS_PER_TASK", 2000)
     monkeypatch.setattr("mbcore.independence.batches._TESTS_PER_TASK", 100)
-    monkeypatch.setattr("mbcore.compute.CORES", 3)
+    monkeypatch.setattr("mbcore.core.compute.CORES", 3)
     pd.testing.assert_frame_equal(pc(table).edges, expected)
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mbcore import DataError, rank
+from mbcore.core.methods.rankers import RANKERS
 from mbcore.data.variables import encode
-from mbcore.methods.rankers import RANKERS
 from mbcore.rankers.moderated import moderated_f
 from tests.rankers.definitions import assert_as_defined, table
 

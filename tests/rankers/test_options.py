@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mbcore import Cancelled, DataError, Progress, rank
-from mbcore.methods.rankers import EPSILON, RANKERS
+from mbcore.core.methods.rankers import EPSILON, RANKERS
 from mbcore.rankers import epsilon_path
 from tests.rankers.definitions import (
     centred_kernel,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 from mbcore.ui import fairness, jobs
 from mbcore.ui.desk import Desk, Memory
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mbcore.blankets.auto.model import Model
-from mbcore.progress import Progress
+from mbcore.core.progress import Progress
 
 FALSE_ALARMS = 0.05
 SHUFFLES = 200

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 # Each prior's strength in samples, and how far it leans from equal chances to the child's overall shares.
 STRENGTHS = np.array([0.15, 0.4, 0.6, 1.5, 2, 4, 10, 40])

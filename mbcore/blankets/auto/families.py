@@ -6,8 +6,8 @@ A family is one integer: a bit for each parent, and the child's number above the
 import numpy as np
 
 from mbcore.blankets.auto.model import Extend
-from mbcore.compute import Floats, Ints
-from mbcore.progress import Progress
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
 
 MOST_NODES = 57
 PARENTS = (1 << MOST_NODES) - 1

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 ENOUGH = 8  # a contrast that rests on fewer samples than this is trusted in proportion
 _MISFIT = 3.0  # of the Shapiro-Francia statistic; a normal sample seldom exceeds it

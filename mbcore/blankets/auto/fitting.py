@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 CURVES = 3  # for each variable, beside its square
 RIDGE = 1e-6  # keeps the evidence finite where some genes fix another exactly

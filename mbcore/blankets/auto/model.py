@@ -6,7 +6,7 @@ Evidence is a log marginal likelihood, so a gain of 3 makes a link twenty times 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
 
 FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
 

@@ -7,7 +7,7 @@ an order's evidence is a product of sums.
 import numpy as np
 
 from mbcore.blankets.auto.families import MOST_NODES, PARENTS, Families
-from mbcore.compute import Floats, Ints, jit
+from mbcore.core.compute import Floats, Ints, jit
 
 _NEGLIGIBLE = 5.0  # families this far below the best that fits an order are left out of its sum
 _RANGE = 500.0  # weights are kept relative to anchors this far apart, so that none underflows

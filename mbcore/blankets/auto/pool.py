@@ -8,8 +8,8 @@ from scipy.special import expit
 from mbcore.blankets.auto.families import MOST_PARENTS, bits
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.posterior import Posterior
-from mbcore.compute import Ints
-from mbcore.progress import Progress
+from mbcore.core.compute import Ints
+from mbcore.core.progress import Progress
 
 MOST_QUESTIONS = 30
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mbcore.blankets.auto.families import bits
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
 
 SURE_OF_ROLE = 0.75
 

@@ -13,7 +13,7 @@ from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.features import contrasts, measurements, unit
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
 
 CURVE_COST = 3.0  # minus the log prior odds of a curve or a product
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less

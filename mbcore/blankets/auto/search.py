@@ -12,11 +12,11 @@ from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.auto.stand_ins import stand_ins
 from mbcore.blankets.result import Finding, Member, NearMiss
-from mbcore.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import listing
 from mbcore.data.variables import Variables
-from mbcore.errors import DataError
-from mbcore.progress import Progress
-from mbcore.text import listing
 
 WHOLE = 50  # a table of up to so many variables is modelled whole
 STEP = 14  # otherwise the pool takes in this many at a time

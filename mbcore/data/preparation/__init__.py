@@ -6,14 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.methods.preparation import STEPS, TOP
+from mbcore.core.progress import Progress
+from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
 from mbcore.data.preparation import choosing, covariates, depth, naming
-from mbcore.data.preparation.table import Table
+from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
-from mbcore.errors import DataError
-from mbcore.methods.preparation import STEPS, TOP
-from mbcore.progress import Progress
-from mbcore.text import listing
 
 __all__ = ["STEPS", "prepare"]
 
@@ -67,7 +67,7 @@ def prepare(
     scale = scale or guess_scale(replace(dataset, genes=[gene for gene in dataset.genes if gene != target]))
 
     progress.report(0.1, "choosing genes")
-    table = Table.of(dataset, target, scale)
+    table = WorkingTable.of(dataset, target, scale)
     steps["empty"] = choosing.drop_empty_samples(table) if filter else None
     steps["symbols"] = naming.set_aside_spare(table, spare, as_dataset(data).genes) if symbols else None
     sizes = depth.library_sizes(table) if normalise else None

@@ -5,18 +5,18 @@ from itertools import compress
 
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Step
 from mbcore.data.numeric import survey
-from mbcore.data.preparation.table import Table, means
+from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, PANEL, SIMULATED
 from mbcore.data.variables import MOST_MISSING
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 _EXPRESSED = {COUNTS: 10, ABUNDANCES: 1}
 
 
-def drop_empty_samples(table: Table) -> Step | None:
+def drop_empty_samples(table: WorkingTable) -> Step | None:
     """Leave out failed samples, which would otherwise be filled in or scaled up from nothing."""
     if len(table.kept) < PANEL:
         return None
@@ -30,7 +30,7 @@ def drop_empty_samples(table: Table) -> Step | None:
     return Step({"samples": len(names)}, text)
 
 
-def drop_uninformative(table: Table, allow_gaps: bool) -> Step | None:
+def drop_uninformative(table: WorkingTable, allow_gaps: bool) -> Step | None:
     if table.scale == SIMULATED or not table.kept.any():
         return None
     gaps, varies = survey(table.others, np.zeros(len(table.kept), bool))
@@ -55,7 +55,7 @@ def drop_uninformative(table: Table, allow_gaps: bool) -> Step | None:
     return Step(counts, text)
 
 
-def _expression_level(table: Table) -> float | None:
+def _expression_level(table: WorkingTable) -> float | None:
     """The value at which a gene counts as expressed. It is lower in shallow data, such as single cells."""
     if table.scale == LOGGED:
         return None if np.fmin.reduce(table.others, axis=None) < 0 else 1e-12
@@ -66,7 +66,7 @@ def _expression_level(table: Table) -> float | None:
     return min(_EXPRESSED[table.scale], float(np.quantile(present, 0.25))) if present.size else None
 
 
-def keep_listed(table: Table, listed: str | list[str]) -> Step:
+def keep_listed(table: WorkingTable, listed: str | list[str]) -> Step:
     """Names are matched as symbols or ids, in any case."""
     dataset = table.dataset
     genes = [*dataset.genes, *table.names]
@@ -104,7 +104,7 @@ def keep_listed(table: Table, listed: str | list[str]) -> Step:
     return Step({"kept": kept, "not found": len(unknown), "set aside": len(unusable)}, text)
 
 
-def keep_most_variable(table: Table, top: int) -> Step | None:
+def keep_most_variable(table: WorkingTable, top: int) -> Step | None:
     """Ties break by name. Categories have no variance to compare, and all stay."""
     rows = np.flatnonzero(table.kept)
     if len(rows) <= top:

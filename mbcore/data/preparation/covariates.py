@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step
-from mbcore.data.preparation.table import Table
+from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.variables import FEWEST_SAMPLES, is_class
-from mbcore.errors import DataError
-from mbcore.progress import Progress
-from mbcore.text import count, listing
 
 
 def as_list(items: Any) -> list[str]:
@@ -77,7 +77,7 @@ def assign_roles(
     return dataset
 
 
-def remove_effects(table: Table, names: list[str], progress: Progress) -> Step:
+def remove_effects(table: WorkingTable, names: list[str], progress: Progress) -> Step:
     """Replace each gene by its mean plus its residual from a linear fit on the covariates."""
     if not table.names:
         raise DataError("Only numeric genes can be adjusted. Add the annotation as a candidate instead.")

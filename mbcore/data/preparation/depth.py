@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.data.dataset import Step
-from mbcore.data.preparation.table import Table, means
+from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED, shared_level
 from mbcore.data.variables import MOST_CLASSES
-from mbcore.progress import Progress
-from mbcore.text import count
 
 _REFERENCE_GENES = 3000
 
 
-def library_sizes(table: Table) -> Floats | None:
+def library_sizes(table: WorkingTable) -> Floats | None:
     """Each sample's size relative to the typical one, or None if the values should not be rescaled.
 
     Genome-wide counts always are. Anything else must show that its genes rise and fall together: among few
@@ -57,7 +57,7 @@ def size_factors(values: Floats) -> Floats:
     return sizes / np.exp(np.log(sizes).mean())
 
 
-def release_outcome(table: Table, sizes: Floats | None, is_frame: bool) -> None:
+def release_outcome(table: WorkingTable, sizes: Floats | None, is_frame: bool) -> None:
     """Leave the target exactly as given if it is an outcome that merely stands among the genes.
 
     A gene's values grow in proportion to library size and an outcome's do not. Where the data cannot tell,
@@ -83,7 +83,7 @@ def release_outcome(table: Table, sizes: Floats | None, is_frame: bool) -> None:
         table.names, table.values = table.names[:-1], table.others
 
 
-def normalise(table: Table, sizes: Floats) -> Step:
+def normalise(table: WorkingTable, sizes: Floats) -> Step:
     table.values /= sizes
     table.changed = True
     what = "overall brightness" if table.scale == INTENSITIES else "library size"
@@ -94,7 +94,7 @@ def normalise(table: Table, sizes: Floats) -> Step:
     )
 
 
-def steady(table: Table, sizes: Floats, progress: Progress) -> Step | None:
+def steady(table: WorkingTable, sizes: Floats, progress: Progress) -> Step | None:
     """Give each normalised count the variance it would have in the deepest library.
 
     Counting noise adds mean / size to a gene's own variance. Left in, it makes shallow samples stand out in
@@ -118,7 +118,7 @@ def steady(table: Table, sizes: Floats, progress: Progress) -> Step | None:
     return Step({"genes": genes}, text) if genes else None
 
 
-def take_logs(table: Table, progress: Progress) -> Step:
+def take_logs(table: WorkingTable, progress: Progress) -> Step:
     """log2(x + 1), or where background was subtracted, a log that is straight in the noise around zero."""
     signed = np.flatnonzero(np.fmin.reduce(table.others, axis=1) < 0)
     if table.scale == INTENSITIES and len(signed) > 0.01 * len(table.kept):

@@ -7,12 +7,12 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step, unique_names
 from mbcore.data.numeric import as_rows
-from mbcore.data.preparation.table import Table, means
+from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.scale import CODES, PROPORTIONS, SIMULATED
 from mbcore.data.variables import MOST_MISSING
-from mbcore.text import count, listing
 
 # A repeat that `unique_names` numbered. Not "1-Mar (2)": Excel turns two different genes into that date.
 _REPEAT = re.compile(r"(?!\d+-)(.+) \(\d+\)")
@@ -45,7 +45,7 @@ def by_symbol(dataset: Dataset, target: str | None) -> tuple[Dataset, list[str]]
     return _renamed(dataset, new), [new[name] for name in spare]
 
 
-def set_aside_spare(table: Table, spare: list[str], old_names: list[str]) -> Step | None:
+def set_aside_spare(table: WorkingTable, spare: list[str], old_names: list[str]) -> Step | None:
     """Several sites or variants of a gene are not repeats of one measurement, and all stay."""
     if table.scale in (CODES, PROPORTIONS, SIMULATED):
         spare = []

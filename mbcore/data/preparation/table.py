@@ -7,19 +7,19 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats, Output, in_threads
+from mbcore.core.compute import Floats, Output, in_threads
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.numeric import as_rows, fill_gaps
 from mbcore.data.scale import CODES
-from mbcore.errors import DataError
-from mbcore.progress import Progress
-from mbcore.text import count
 
 _BLOCK = 2**17  # values that stay in the processor's cache between passes
 
 
 @dataclass(eq=False)
-class Table:
+class WorkingTable:
     dataset: Dataset
     target: str | None
     scale: str
@@ -30,7 +30,7 @@ class Table:
     dropped: set[str] = field(default_factory=set)  # genes of text that are left out
 
     @classmethod
-    def of(cls, dataset: Dataset, target: str | None, scale: str) -> "Table":
+    def of(cls, dataset: Dataset, target: str | None, scale: str) -> "WorkingTable":
         """What an earlier `prepare` filled or set aside comes back, so that it changes with the rest."""
         frame, untouched = dataset.frame, dataset.untouched
         if len(untouched.columns):

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, unique_names
 from mbcore.data.reading import names
 from mbcore.data.reading.matrix import Matrix
 from mbcore.data.reading.sheets import join_sheet
 from mbcore.data.reading.source import blaming
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 Sheets = list[tuple[str, list[Table]]]  # each file's name and tables
 

@@ -13,6 +13,8 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 from mbcore.data.reading import limits
 from mbcore.data.reading.grid import Grid
 from mbcore.data.reading.matrix import Matrix
@@ -20,8 +22,6 @@ from mbcore.data.reading.orientation import SAMPLES_IN_ROWS
 from mbcore.data.reading.source import File
 from mbcore.data.reading.symbols import own_symbols
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import listing
 
 WORKBOOK, PARQUET, HDF5 = (b"PK\3\4", b"\xd0\xcf\x11\xe0"), b"PAR1", b"\x89HDF"
 DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')

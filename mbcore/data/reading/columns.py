@@ -7,10 +7,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from mbcore.core.text import count, listing
 from mbcore.data.reading import names
 from mbcore.data.reading.grid import BLANK, GAP, TEXT, Grid
 from mbcore.data.reading.table import Table
-from mbcore.text import count, listing
 
 MOST_STATES = 25  # of a network's variable
 MOST_SLIPS = 6  # so many different words among numbers make a column of identifiers

@@ -12,13 +12,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mbcore.compute import CORES, Floats, in_threads
+from mbcore.core.compute import CORES, Floats, in_threads
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
 from mbcore.data.reading import dialect, limits
 from mbcore.data.reading.grid import BLANK, Grid
 from mbcore.data.reading.source import File, occurrences
 from mbcore.data.reading.spelling import PLAIN, decimal_mark, to_numbers
-from mbcore.errors import DataError
-from mbcore.progress import Progress
 
 TO_POINT = bytes.maketrans(b".," + dialect.QUOTED_SEPARATOR.encode(), b",..")
 

@@ -1,9 +1,9 @@
 """The reading in a sentence."""
 
+from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading.orientation import GENES_IN_ROWS, SAMPLES_IN_ROWS
 from mbcore.data.scale import CODES, SIMULATED, guess_scale
-from mbcore.text import count
 
 
 def describe(dataset: Dataset) -> str:

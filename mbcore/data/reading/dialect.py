@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mbcore.core.errors import DataError
 from mbcore.data.reading import limits
 from mbcore.data.reading.source import BLOCK, occurrences
-from mbcore.errors import DataError
 
 COMMENTS = ("#", "!", "^", "//")
 SEPARATORS = "\t;,| "

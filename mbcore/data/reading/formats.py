@@ -5,6 +5,9 @@ from pathlib import PureWindowsPath
 
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import count, listing
 from mbcore.data.bif import parse_bif
 from mbcore.data.networks import Network
 from mbcore.data.reading import binary, limits
@@ -15,9 +18,6 @@ from mbcore.data.reading.matrix import Layout, Matrix, to_matrix
 from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.reading.source import File, blaming, decompressed, name_of
 from mbcore.data.reading.table import Table, find_table
-from mbcore.errors import DataError
-from mbcore.progress import Progress
-from mbcore.text import count, listing
 
 BIF_START = re.compile(r"^\s*(network\s[^\n]*\s*\{|variable\s+\S+\s*\{)", re.M)
 OPENING = 2000  # characters that show the format

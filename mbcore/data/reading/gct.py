@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.reading.columns import annotations_of
 from mbcore.data.reading.grid import BLANK, Grid
 from mbcore.data.reading.matrix import Layout, Matrix, genes_in_rows
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 CLS_START = re.compile(r"\s*(\d{1,9}\s+\d{1,9}\s+1\s*\n\s*#|#numeric\s)")
 

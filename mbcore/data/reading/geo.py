@@ -6,11 +6,11 @@ from itertools import takewhile
 
 import numpy as np
 
+from mbcore.core.errors import DataError
 from mbcore.data.reading.columns import annotations_of
 from mbcore.data.reading.grid import BLANK, Grid
 from mbcore.data.reading.matrix import Layout, Matrix, genes_in_rows
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
 
 BEGIN, END = "!series_matrix_table_begin", "!series_matrix_table_end"
 PLAIN_FIELDS = {"!Sample_title": "title", "!Sample_source_name_ch1": "source"}

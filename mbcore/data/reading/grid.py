@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.data.reading.spelling import MISSING, UNMEASURED, decimal_mark, is_spelled, to_numbers
 
 NUMBER, BLANK = 0, 1  # the codes of a number whose spelling was not kept, and of an empty cell

@@ -1,6 +1,6 @@
 """How much is read. A TCGA cohort of 1,200 × 60,000 is 72 million cells and up to 1.4 GB of text."""
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
 
 MOST_BYTES = 4 * 10**9  # of a file, and of what it unpacks to
 MOST_CELLS = 250 * 10**6

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.core.progress import Progress
+from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.columns import split_columns
 from mbcore.data.reading.orientation import GENES_IN_ROWS, orientation_of
@@ -14,8 +16,6 @@ from mbcore.data.reading.rows import Rows, named_rows, without_sample_units, wit
 from mbcore.data.reading.samples import sample_columns
 from mbcore.data.reading.symbols import own_symbols
 from mbcore.data.reading.table import Table
-from mbcore.progress import Progress
-from mbcore.text import listing
 
 ROLES = ("gene", "annotation", "sample", "ignore")
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.rows import Rows
 from mbcore.data.reading.table import Table
-from mbcore.text import listing
 
 GENES_IN_ROWS, SAMPLES_IN_ROWS = "genes_in_rows", "samples_in_rows"
 ORIENTATIONS = {GENES_IN_ROWS: "Each row is a gene", SAMPLES_IN_ROWS: "Each row is a sample"}

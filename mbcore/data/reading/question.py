@@ -1,6 +1,6 @@
 """The refusal for a file that can be read in two ways."""
 
-from mbcore.errors import DataError
+from mbcore.core.errors import DataError
 
 
 class Question(DataError):

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.core.text import count
 from mbcore.data.dataset import Call, Dataset
 from mbcore.data.examples import simulate
 from mbcore.data.reading import formats
@@ -15,9 +18,6 @@ from mbcore.data.reading.source import CODE_PAGES, File, Source, blaming, files_
 from mbcore.data.reading.spelling import MARKS
 from mbcore.data.reading.symbols import listed_symbols
 from mbcore.data.reading.truth import known_graph, table_edges
-from mbcore.errors import DataError
-from mbcore.progress import Progress
-from mbcore.text import count
 
 NETWORK_SAMPLES = 500
 

@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.reading import names
 from mbcore.data.reading.grid import BLANK, TEXT
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 MOSTLY_DISTINCT = 0.75
 ID_TITLES = (names.NAME_TITLE, names.GENE_TITLE, names.SAMPLE_TITLE)

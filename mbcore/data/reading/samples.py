@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.rows import Rows
-from mbcore.errors import DataError
-from mbcore.text import listing
 
 # A file of one sample from salmon, kallisto, RSEM or the GDC has one of each.
 COUNT_TITLES = {"NumReads", "est_counts", "expected_count", "unstranded"}

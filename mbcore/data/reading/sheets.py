@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.reading import names
 from mbcore.data.reading.columns import annotations_of
 from mbcore.data.reading.grid import Grid
 from mbcore.data.reading.matching import Pairs, similar_names
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 MOST_COLUMNS = 300  # searched for the names
 

@@ -21,9 +21,9 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
+from mbcore.core.errors import DataError
 from mbcore.data.reading import limits
 from mbcore.data.reading.question import Question
-from mbcore.errors import DataError
 
 Source = str | os.PathLike[str] | IO[Any]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
 from mbcore.data.reading.question import Question
 
 MISSING = r"|n/?a|n\.a\.|nan|null|<na>|[.?]|'?--+|#[a-z/0]+[!?]|#n/a|\[not (available|applicable|evaluated)\]"

@@ -2,10 +2,10 @@
 
 import re
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import listing
 
 NO_SYMBOL = ("", "---", "-", "NA", "na", "nan", "NULL", "N/A", "#N/A", "-666")
 VERSION = re.compile(r"(?<=\d)\.\d+$")

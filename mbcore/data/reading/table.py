@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import unique_names
 from mbcore.data.reading.dialect import COMMENTS, too_long
 from mbcore.data.reading.grid import BLANK, GAP, TEXT, Grid
 from mbcore.data.reading.groups import spread, titles_under
 from mbcore.data.reading.names import GENE_TITLE, NAME_TITLE, SAMPLE_TITLE, is_title
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 GLANCE = 50  # rows that decide where the table starts
 

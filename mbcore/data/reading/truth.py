@@ -3,11 +3,11 @@
 import networkx as nx
 import numpy as np
 
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import names
 from mbcore.data.reading.table import Table
-from mbcore.errors import DataError
-from mbcore.text import count, listing
 
 SOURCES = ("source", "from", "tf", "regulator", "parent", "cause")
 TARGETS = ("target", "to", "targetgene", "child", "effect")

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from mbcore.evaluation.lessons import BLANKET, FAMILY, family_ranking
-from mbcore.figures.lessons import arrows, roles, sketch
+from mbcore.core.text import listing
 from mbcore.figures.network import TARGET
 from mbcore.figures.ranking import bars
-from mbcore.text import listing
+from mbcore.lessons.figures import arrows, roles, sketch
+from mbcore.lessons.models import BLANKET, FAMILY, family_ranking
 from mbcore.ui.controls import control
 from mbcore.ui.lessons.parts import outcome, panel, worked_out
 from mbcore.ui.views import headline

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from mbcore.evaluation.lessons import SHAPES, relation
-from mbcore.figures.lessons import arrows, roles, scatter, sketch
+from mbcore.lessons.figures import arrows, roles, scatter, sketch
+from mbcore.lessons.models import SHAPES, relation
 from mbcore.ui.lessons.parts import choice, outcome, panel, worked_out
 from mbcore.ui.views import headline
 

@@ -7,12 +7,12 @@ import networkx as nx
 import pandas as pd
 import streamlit as st
 
-from mbcore.evaluation import lessons
+from mbcore.core.methods.graphs import ALPHA
+from mbcore.core.methods.rankers import EPSILON
+from mbcore.core.text import count
 from mbcore.figures.layout import Places
-from mbcore.figures.lessons import ASKED, HIDDEN, arrows, error_curves, judged_figure, sketch
-from mbcore.methods.graphs import ALPHA
-from mbcore.methods.rankers import EPSILON
-from mbcore.text import count
+from mbcore.lessons import models
+from mbcore.lessons.figures import ASKED, HIDDEN, arrows, error_curves, judged_figure, sketch
 from mbcore.ui.controls import control, parameter_control, switch
 from mbcore.ui.lessons.blanket import family_panel, ranking_panel, top_three
 from mbcore.ui.lessons.parts import outcome, panel, worked_out
@@ -20,8 +20,8 @@ from mbcore.ui.views import headline
 
 ALPHAS = (1e-6, 1e-4, 0.001, 0.005, 0.05, 0.1, 0.2, 0.4)
 SIZES = (10, 20, 50, 100, 200, 500, 1000)
-DIRECT_EFFECTS = (-1.28, -0.96, lessons.CANCELLING, -0.32, 0.0, 0.32)
-RING = {gene: (-2.4 * x, 1.2 * y) for gene, (x, y) in nx.circular_layout(sorted(lessons.NETWORK)).items()}
+DIRECT_EFFECTS = (-1.28, -0.96, models.CANCELLING, -0.32, 0.0, 0.32)
+RING = {gene: (-2.4 * x, 1.2 * y) for gene, (x, y) in nx.circular_layout(sorted(models.NETWORK)).items()}
 SLIDER_WIDTH = 480
 
 
@@ -43,7 +43,7 @@ def _alpha() -> None:
         "α trades one error for the other: a small α misses real links, and a large α admits false ones."
     )
     alpha = parameter_control(replace(ALPHA, steps=ALPHAS), "lesson_alpha", width=SLIDER_WIDTH)
-    links = worked_out(("alpha",), lambda: lessons.judged_links((100, each) for each in ALPHAS))
+    links = worked_out(("alpha",), lambda: models.judged_links((100, each) for each in ALPHAS))
     _errors("α", ALPHAS, links, alpha)
     st.caption(
         "Twelve genes, 100 samples. α applies to each test, so with thousands of genes even a small α admits "
@@ -56,7 +56,7 @@ def _few() -> None:
         "With few samples PC returns a sparse graph. A missing link is then no proof that there is none."
     )
     n = control(st.select_slider, "few_samples", "Samples", SIZES, 20, width=SLIDER_WIDTH)
-    links = worked_out(("few",), lambda: lessons.judged_links((each, ALPHA.default) for each in SIZES))
+    links = worked_out(("few",), lambda: models.judged_links((each, ALPHA.default) for each in SIZES))
     _errors("Samples", SIZES, links, n)
     st.caption(
         f"Twelve genes, α = {ALPHA.default}. Strong links appear first; weak ones need hundreds of samples."
@@ -66,7 +66,7 @@ def _few() -> None:
 def _errors(title: str, settings: Sequence[float], links: list[pd.DataFrame], current: float) -> None:
     shown = links[settings.index(current)]
     right, extra = (int((shown["status"] == status).sum()) for status in ("right", "extra"))
-    real = len(lessons.NETWORK.edges)
+    real = len(models.NETWORK.edges)
     false = count(extra, "false one") if extra else "no false ones"
     outcome(f"PC finds **{right} of the {real} real links**, and **{false}**.")
     left, beside = st.columns(2, gap="large")
@@ -83,7 +83,7 @@ def _epsilon() -> None:
         "ε sets how closely ExcCD fits: too small and it rewards noise, too large and it loses the spouse."
     )
     epsilon = parameter_control(EPSILON, "lesson_epsilon", width=SLIDER_WIDTH)
-    table = worked_out(("epsilon", epsilon), lambda: lessons.family_ranking("exccd", 200, epsilon))
+    table = worked_out(("epsilon", epsilon), lambda: models.family_ranking("exccd", 200, epsilon))
     outcome(f"With 200 samples and this ε, ExcCD's {top_three(table)}")
     left, right = st.columns([2, 3], gap="large")
     with left:
@@ -98,13 +98,13 @@ def _hidden() -> None:
         "PC assumes that every shared cause was measured. If one was not, it draws a link that is not there."
     )
     hidden = [] if switch("measured", "Measure H, which drives both B and C") else ["H"]
-    edges = worked_out(("hidden", hidden), lambda: lessons.learned(lessons.CONFOUNDED, 1000, hidden=hidden))
+    edges = worked_out(("hidden", hidden), lambda: models.learned(models.CONFOUNDED, 1000, hidden=hidden))
     if link := _link(edges, "B", "C"):
         outcome(f"**PC reports {link}, which is false.** Nothing it can see explains their correlation.")
     else:
         outcome("**The false link is gone.** Holding H fixed separates B from C.")
     places = {"A": (0.0, 0.0), "B": (1.2, 0.0), "C": (2.4, 0.0), "H": (1.8, 1.0)}
-    _truth_and_finding(places, lessons.CONFOUNDED, edges, hidden)
+    _truth_and_finding(places, models.CONFOUNDED, edges, hidden)
     st.caption(
         "More samples do not help. Batch, cell type and a protein's activity are common hidden causes."
     )
@@ -115,11 +115,9 @@ def _unfaithful() -> None:
         "When two routes cancel exactly, a real link leaves no correlation. This is called unfaithfulness."
     )
     label = "A's direct effect on C; through B it adds +0.64"
-    direct = control(
-        st.select_slider, "direct", label, DIRECT_EFFECTS, lessons.CANCELLING, width=SLIDER_WIDTH
-    )
-    graph = lessons.two_routes(direct)
-    edges = worked_out(("unfaithful", direct), lambda: lessons.learned(graph, 1000))
+    direct = control(st.select_slider, "direct", label, DIRECT_EFFECTS, models.CANCELLING, width=SLIDER_WIDTH)
+    graph = models.two_routes(direct)
+    edges = worked_out(("unfaithful", direct), lambda: models.learned(graph, 1000))
     if direct and not _link(edges, "A", "C"):
         turned = _link(edges, "B", "C")
         outcome(f"**PC drops the real link from A to C**, and so reports {turned}, the wrong way round.")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mbcore.evaluation.lessons import PATHWAY, relation, separation
-from mbcore.figures.lessons import roles, separation_stages
-from mbcore.text import listing
+from mbcore.core.text import listing
+from mbcore.lessons.figures import roles, separation_stages
+from mbcore.lessons.models import PATHWAY, relation, separation
 from mbcore.ui.controls import several
 from mbcore.ui.lessons.parts import choice, outcome, panel, worked_out
 from mbcore.ui.views import headline

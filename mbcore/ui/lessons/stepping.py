@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.evaluation.lessons import CASCADE, cascade_steps
-from mbcore.figures.lessons import arrows, sketch, step_figure
-from mbcore.graphs import Step
-from mbcore.methods.graphs import ALPHA
-from mbcore.text import count
+from mbcore.core.methods.graphs import ALPHA
+from mbcore.core.text import count
+from mbcore.graphs import TraceStep
+from mbcore.lessons.figures import arrows, sketch, step_figure
+from mbcore.lessons.models import CASCADE, cascade_steps
 from mbcore.ui.controls import control
 from mbcore.ui.lessons.parts import outcome, panel, worked_out
 from mbcore.ui.state import session
@@ -52,5 +52,5 @@ def show() -> None:
     )
 
 
-def _phase(step: Step) -> str:
+def _phase(step: TraceStep) -> str:
     return PHASES.get(step.kind) or f"Test with {count(len(step.given), 'gene')} held fixed"

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import psutil
 
-from mbcore.compute import CORES, mark_worker, serial_blas
-from mbcore.errors import DataError
-from mbcore.progress import Progress
+from mbcore.core.compute import CORES, mark_worker, serial_blas
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from mbcore.errors import DataError
-from mbcore.text import listing
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
 
 
 @dataclass(frozen=True)

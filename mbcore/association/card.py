@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import Variables, encode
 from mbcore.evaluation.sampling import rows_with
 from mbcore.graphs.effects import as_numbers
 from mbcore.independence import make_test
-from mbcore.progress import Progress
 
 _DIRECTED = 500  # genes
 

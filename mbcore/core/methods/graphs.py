@@ -1,6 +1,6 @@
 """The independence tests, and `pc`."""
 
-from mbcore.methods.declaration import Method, Parameter, by_name
+from mbcore.core.methods.declaration import Method, Parameter, by_name
 
 TESTS = by_name(
     Method(
@@ -79,7 +79,7 @@ IDA = Method(
     "ida",
     "IDA",
     "Bounds each gene's total effect over the directions that the PC graph leaves open.",
-    "mbcore.evaluation.interventions:influence",
+    "mbcore.evaluation.stable_effects:influence",
     PC.parameters,
     "Maathuis, Kalisch and Bühlmann (2009), Estimating high-dimensional intervention effects from "
     "observational data, Annals of Statistics 37",

@@ -1,6 +1,6 @@
 """The methods of `rank`."""
 
-from mbcore.methods.declaration import Method, Parameter, by_name
+from mbcore.core.methods.declaration import Method, Parameter, by_name
 
 EPSILON = Parameter(
     "epsilon",

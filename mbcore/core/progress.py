@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from mbcore.errors import Cancelled
+from mbcore.core.errors import Cancelled
 
 
 @dataclass

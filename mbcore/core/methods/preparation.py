@@ -1,6 +1,6 @@
 """The steps of `prepare`. Each is a keyword argument that is on by default."""
 
-from mbcore.methods.declaration import Parameter
+from mbcore.core.methods.declaration import Parameter
 
 
 def _switch(name: str, label: str, help: str) -> Parameter:

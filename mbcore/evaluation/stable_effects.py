@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
+from mbcore.core.execution import Workers
+from mbcore.core.methods.declaration import Parameter
+from mbcore.core.methods.graphs import ALPHA
+from mbcore.core.progress import Progress
+from mbcore.core.result import Result
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import Variables, encode
-from mbcore.errors import DataError
 from mbcore.evaluation.baselines import correlation
-from mbcore.evaluation.execution import Workers
 from mbcore.evaluation.resampling import RESAMPLES, resample
 from mbcore.evaluation.sampling import Pool, pool_of
 from mbcore.graphs import Graph, pc
 from mbcore.graphs.effects import effect_bounds
-from mbcore.methods.declaration import Parameter
-from mbcore.methods.graphs import ALPHA
-from mbcore.progress import Progress
-from mbcore.result import Result
-from mbcore.text import count, listing
 
 MOST_GENES = Parameter(
     "most_genes",

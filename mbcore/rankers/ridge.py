@@ -9,8 +9,8 @@ Neither term holds the large part that all scores share. The first is cheap for 
 
 import numpy as np
 
-from mbcore.compute import CORES, Floats, Ints, in_threads
-from mbcore.progress import Progress
+from mbcore.core.compute import CORES, Floats, Ints, in_threads
+from mbcore.core.progress import Progress
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import LARGE, Whitener, squared_length
 from mbcore.rankers.problem import ROUNDING, spans
@@ -18,7 +18,7 @@ from mbcore.rankers.problem import ROUNDING, spans
 FEW_GENES = 100  # up to here, leaving one out changes the kernel too much to iterate or to estimate
 
 
-class Regression:
+class KernelRidge:
     def __init__(self, kernel: Kernel, target: Floats, ridge: float, progress: Progress) -> None:
         self.kernel, self.ridge, self.progress = kernel, ridge, progress
         self.whiten = Whitener(kernel.matrix, ridge, progress, centred=True)

@@ -7,14 +7,14 @@ from typing import cast
 import networkx as nx
 import pandas as pd
 
+from mbcore.association.card import Association, association
 from mbcore.blankets import true_blanket
+from mbcore.core.methods.graphs import ALPHA
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import simulate
 from mbcore.data.networks import LinearNetwork
-from mbcore.evaluation.association import Association, association
 from mbcore.evaluation.metrics import compare_graphs
-from mbcore.graphs import Step, pc, trace
-from mbcore.methods.graphs import ALPHA
+from mbcore.graphs import TraceStep, pc, trace
 from mbcore.rankers import rank
 
 SEED = 0
@@ -65,20 +65,20 @@ PATHWAY = wired({"A C": 0.9, "B C": 0.9, "B D": 0.9, "C E": 0.9, "D F": 0.9, "E 
 
 
 @dataclass(frozen=True, eq=False)
-class Separation:
+class PathVerdict:
     ancestral: nx.DiGraph  # the genes asked about, and their ancestors
     marriages: list[tuple[str, str]]  # links added between the parents of a child
     moral: nx.Graph
     path: list[str]  # one that avoids the genes held fixed; empty if the pair is d-separated
 
 
-def separation(graph: nx.DiGraph, first: str, second: str, given: Sequence[str]) -> Separation:
+def separation(graph: nx.DiGraph, first: str, second: str, given: Sequence[str]) -> PathVerdict:
     asked = {first, second, *given}
     ancestral = graph.subgraph(asked.union(*(nx.ancestors(graph, gene) for gene in asked))).copy()
     moral = nx.moral_graph(ancestral)
     marriages = sorted(nx.difference(moral, ancestral.to_undirected()).edges)
     paths = nx.shortest_path(nx.restricted_view(moral, given, []), first)
-    return Separation(ancestral, marriages, moral, paths.get(second, []))
+    return PathVerdict(ancestral, marriages, moral, paths.get(second, []))
 
 
 # The Markov blanket
@@ -108,7 +108,7 @@ def family_ranking(method: str, n: int, epsilon: float | None = None) -> pd.Data
 CASCADE = wired({"A B": 0.8, "B D": 0.9, "C D": 0.9, "D E": 0.5, "B E": 0.4})
 
 
-def cascade_steps() -> list[Step]:
+def cascade_steps() -> list[TraceStep]:
     return trace(sampled(CASCADE, 1000))
 
 

@@ -9,9 +9,10 @@ import pytest
 
 import mbcore
 from mbcore import Cancelled, DataError, Progress
-from mbcore.compute import in_threads
-from mbcore.evaluation import batch, compare, edge_stability, execution
-from mbcore.evaluation.execution import run_tasks
+from mbcore.core import execution
+from mbcore.core.compute import in_threads
+from mbcore.core.execution import run_tasks
+from mbcore.evaluation import batch, compare, edge_stability
 
 
 def square(task, progress):
@@ -26,7 +27,7 @@ def test_outputs_come_in_the_order_of_the_tasks():
 
 
 def test_a_task_does_not_start_threads_of_its_own(monkeypatch):
-    monkeypatch.setattr("mbcore.compute.CORES", 4)
+    monkeypatch.setattr("mbcore.core.compute.CORES", 4)
 
     def threads(task, progress):
         return {threading.get_ident(), *in_threads(lambda _: threading.get_ident(), range(8))}

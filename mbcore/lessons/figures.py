@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mbcore.evaluation.lessons import Relation, Separation
 from mbcore.figures import theme
 from mbcore.figures.graph import STATUSES
 from mbcore.figures.layout import Places
 from mbcore.figures.network import EdgeStyle, NodeStyle, network_figure
-from mbcore.graphs import Step
+from mbcore.graphs import TraceStep
+from mbcore.lessons.models import PathVerdict, Relation
 
 OTHER = NodeStyle(colour=theme.GREY)
 ASKED = NodeStyle(colour=theme.BLUE)
@@ -84,7 +84,7 @@ def scatter(relation: Relation, given: Sequence[str], height: int) -> go.Figure:
 
 
 def separation_stages(
-    places: Places, graph: nx.DiGraph, found: Separation, nodes: Mapping[str, NodeStyle]
+    places: Places, graph: nx.DiGraph, found: PathVerdict, nodes: Mapping[str, NodeStyle]
 ) -> list[go.Figure]:
     """The graph; its ancestral part; that with parents married; and that without directions."""
     kept = {gene: nodes[gene]._replace(legend="") for gene in found.ancestral}
@@ -103,7 +103,7 @@ def separation_stages(
     ]
 
 
-def step_figure(places: Places, step: Step, height: int) -> go.Figure:
+def step_figure(places: Places, step: TraceStep, height: int) -> go.Figure:
     """The graph after one step of PC, with the link that the step was about in colour."""
     is_test = step.kind in ("test", "removal")
     current = EdgeStyle("Tested: stays" if is_test else "New arrow", theme.GREEN)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from mbcore.methods.declaration import Method, Parameter, by_name
-from mbcore.methods.graphs import ALPHA, PC, TEST
-from mbcore.methods.rankers import RANKERS
+from mbcore.core.methods.declaration import Method, Parameter, by_name
+from mbcore.core.methods.graphs import ALPHA, PC, TEST
+from mbcore.core.methods.rankers import RANKERS
 
 SIZE = Parameter(
     "size",

@@ -9,16 +9,16 @@ import pandas as pd
 from charset_normalizer import from_path
 
 import mbcore
+from mbcore.core.errors import DataError
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import EXAMPLES
 from mbcore.data.reading import Question, describe
-from mbcore.errors import DataError
 from mbcore.evaluation.experiments import POOL
 from mbcore.export.answer import present
 from mbcore.export.destination import check_destination, deliver
 from mbcore.export.formats import GRAPHS, format_of
 from mbcore.export.tables import table_writer
-from mbcore.text import count, listing
 
 _SIMULATED = [name for name, each in EXAMPLES.items() if each.simulated]
 _ROWS = 20  # printed; --out has them all

@@ -13,10 +13,10 @@ from typing import Any
 import pandas as pd
 
 from mbcore import __version__
+from mbcore.core.errors import Cancelled, DataError
+from mbcore.core.execution import Task, Workers, run_tasks
+from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.errors import Cancelled, DataError
-from mbcore.evaluation.execution import Task, Workers, run_tasks
-from mbcore.progress import Progress
 
 Place = str | PathLike[str] | None
 _HEADING = "# mbcore journal"

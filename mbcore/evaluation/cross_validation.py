@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.compute import Floats
+from mbcore.core.compute import Floats
+from mbcore.core.errors import DataError
+from mbcore.core.execution import Workers
+from mbcore.core.journal import run_kept
+from mbcore.core.methods.blankets import SIZE
+from mbcore.core.methods.declaration import Parameter
+from mbcore.core.progress import Progress
+from mbcore.core.result import Result
+from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
 from mbcore.data.variables import encode
-from mbcore.errors import DataError
-from mbcore.evaluation.execution import Workers
-from mbcore.evaluation.journal import run_kept
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import DEFAULT_METHODS, Methods, Selector, cut, label, selectors
 from mbcore.evaluation.summaries import intervals, paired_p
 from mbcore.graphs.effects import as_numbers
-from mbcore.methods.blankets import SIZE
-from mbcore.methods.declaration import Parameter
-from mbcore.progress import Progress
-from mbcore.result import Result
-from mbcore.text import count
 
 BASELINE = "No genes"
 FOLDS = Parameter("folds", "Folds", "Each part is held out once.", 5, int, limits=(2, 10))

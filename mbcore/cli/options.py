@@ -1,4 +1,4 @@
-"""The command line's options. The work is in `mbcore.commands`, imported late so that --help is instant."""
+"""The command line's options. The work is in `commands`, imported late so that --help is instant."""
 
 import argparse
 import re
@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mbcore import __version__
-from mbcore.errors import DataError
-from mbcore.methods.blankets import BLANKETS
-from mbcore.methods.declaration import Method, Parameter
-from mbcore.methods.graphs import PC
-from mbcore.methods.preparation import STEPS
-from mbcore.methods.rankers import RANKERS
+from mbcore.core.errors import DataError
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.declaration import Method, Parameter
+from mbcore.core.methods.graphs import PC
+from mbcore.core.methods.preparation import STEPS
+from mbcore.core.methods.rankers import RANKERS
 
 _OUT = (
     "write the result here; the ending picks the format: .csv .tsv .xlsx .txt (gene list) .html (report) "
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return serve(rest)
     if rest:
         parser.error(f"unknown arguments: {' '.join(rest)}")
-    from mbcore import commands
+    from mbcore.cli import commands
 
     try:
         print(_printable(commands.run(options)))

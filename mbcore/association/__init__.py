@@ -1,0 +1,1 @@
+"""One gene at a time: how each relates to the target."""

@@ -1,0 +1,1 @@
+"""The small models and the figures of the Learn page."""
