@@ -30,7 +30,7 @@ def extend(
     link_cost, column_cost, term_cost = costs
     size, most, width = len(terms), parents.shape[1] + 1, starts[child + 1] - starts[child]
     scores = np.empty((len(parents), size))
-    room = starts[-1] + most * (most + CURVES)
+    room = starts[-1] + most * (most + CURVES)  # every column once, and a family's curves and products
     features, family = np.empty(room, np.int64), np.empty(most, np.int64)
     without, with_child = np.empty((room, room)), np.empty((room, room))  # the two Cholesky factors
     free, left = np.empty(room), np.empty(room)
@@ -40,13 +40,16 @@ def extend(
             if parent >= 0:
                 family[known], known, taken = parent, known + 1, taken | 1 << parent
         for added in range(size):
+            if taken >> added & 1:  # `features` has no room for a parent's columns twice
+                scores[base, added] = _IMPOSSIBLE
+                continue
             family[known], members, used = added, known + (added != child), 0
             for place in range(-1, members):
                 variable = child if place < 0 else family[place]
                 for feature in range(starts[variable], starts[variable + 1]):
                     features[used], used = feature, used + 1
             required = used
-            if taken >> added & 1 or (members and required > samples / 2):
+            if members and required > samples / 2:
                 scores[base, added] = _IMPOSSIBLE
                 continue
             for place in range(members):
