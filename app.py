@@ -1,46 +1,7 @@
 """The home page: what mbcore answers, and examples that land on a result in one click."""
 
-import streamlit as st
-
-from mbcore.data.examples import EXAMPLES
-from mbcore.ui.frame import PAGES, page
-from mbcore.ui.markdown import plain
-from mbcore.ui.state import use_example
-
-FEATURED = {
-    "alarm": ("Markov blanket", "Find the blanket"),
-    "leukemia": ("Ranked genes", "Rank the genes"),
-    "random": ("Causal graph", "Draw the graph"),
-}
-VIEWS = {
-    "Ranked genes": "Every gene in order of how closely it is tied to your target.",
-    "Markov blanket": "The few genes that leave the rest with nothing to add, and how sure each is.",
-    "Causal graph": "Direct links among all genes, with arrows where the data can tell cause from effect.",
-}
+from mbcore.ui.frame import page
+from mbcore.ui.home.page import show
 
 with page("Home"):
-    st.title("Which genes are directly tied to your target?", anchor=False)
-    st.markdown(
-        "Hundreds of genes can correlate with a disease, a trait or another gene. Most are bystanders. "
-        "**mbcore** separates the direct links from the indirect ones, and says how sure it is."
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Upload your data", type="primary", icon=":material/upload:"):
-            st.switch_page(PAGES["Data"])
-        if st.button("Learn why correlation is not enough", icon=":material/school:"):
-            st.switch_page(PAGES["Learn"])
-        st.caption("Your data stays on the computer that runs mbcore.", width="content")
-
-    st.subheader("Or try an example", anchor=False)
-    for column, (name, (view, action)) in zip(st.columns(3), FEATURED.items(), strict=True):
-        with column.container(border=True, height="stretch"):
-            st.markdown(f"**{plain(EXAMPLES[name].label)}**")
-            st.markdown(plain(EXAMPLES[name].story))
-            st.space("stretch")
-            if st.button(action, icon=":material/arrow_forward:", icon_position="right", width="stretch"):
-                use_example(name)
-                st.switch_page(PAGES[view])
-
-    st.subheader("Three views of one answer", anchor=False)
-    for column, (view, meaning) in zip(st.columns(3), VIEWS.items(), strict=True):
-        column.markdown(f"**{view}**  \n{meaning}")
+    show()

@@ -1,37 +1,7 @@
 """The few genes that, once known, leave the rest with nothing to add about the target."""
 
-import streamlit as st
-
-from mbcore.blankets import advice, blanket
-from mbcore.core.methods.blankets import BLANKETS
-from mbcore.export.answer import CAUTION, present
-from mbcore.ui import blanket_views
-from mbcore.ui.card import show_card
-from mbcore.ui.controls import method_control, parameter_control, view_control
-from mbcore.ui.downloads import lead_with
-from mbcore.ui.frame import page, study_sidebar
-from mbcore.ui.views import id_notes, notes
+from mbcore.ui.blanket.page import show
+from mbcore.ui.frame import page
 
 with page("Markov blanket"):
-    study = study_sidebar()
-    with st.sidebar:
-        method = method_control("method", BLANKETS)
-        options = {each.name: parameter_control(each) for each in method.parameters if each.steps}
-        if folded := [each for each in method.parameters if not each.steps]:
-            with st.expander("More settings"):
-                options |= {each.name: parameter_control(each) for each in folded}
-
-    found = study.require("blanket", blanket, doing="Finding the blanket", method=method.name, **options)
-    answer = present(found, study.data)
-    lead_with(answer, "blanket")
-    view = view_control("blanket_view", ["Blanket", "Methods side by side", "Stability"])
-    if view == "Blanket":
-        blanket_views.against_truth(study, found)
-        blanket_views.picture(study, answer)
-    elif view == "Stability":
-        blanket_views.stability(study, method.name, options)
-    else:
-        blanket_views.side_by_side(study, found)
-    notes([*found.notes, *id_notes(found.members), advice(found.samples), CAUTION])
-    blanket_views.tables(found, answer.table)
-    show_card(study, found)
+    show()

@@ -1,54 +1,7 @@
 """Direct links among all the genes, learned by PC."""
 
-import streamlit as st
-
-from mbcore.core.methods.graphs import ALPHA, MAX_DEPTH, TEST
-from mbcore.export.answer import CAUTION, present
-from mbcore.graphs import pc
-from mbcore.ui import graph_views
-from mbcore.ui.card import show_card
-from mbcore.ui.controls import parameter_control, view_control
-from mbcore.ui.downloads import lead_with
-from mbcore.ui.few_samples import narrowed
-from mbcore.ui.frame import page, refusals, study_sidebar
-from mbcore.ui.graph_search import confirm_long_search, knowledge_editor, knowledge_notes, reach_control
-from mbcore.ui.network_view import NetworkView
-from mbcore.ui.views import notes
+from mbcore.ui.frame import page
+from mbcore.ui.graph.page import show
 
 with page("Causal graph"):
-    study, remarks = narrowed(study_sidebar(needs_target=False))
-    with st.sidebar:
-        options = {"alpha": parameter_control(ALPHA)}
-        network = NetworkView.from_controls(study)
-        with st.expander("More settings"):
-            options |= {each.name: parameter_control(each) for each in (TEST, MAX_DEPTH)}
-            options["around"] = reach_control(study)
-    results, questions = st.container(), st.container()
-    with st.expander("What you already know: required and forbidden arrows"):
-        options |= knowledge_editor(study)
-    rows = st.container()
-
-    with results, refusals():
-        confirm_long_search(study, options)
-        graph = study.require("pc", pc, doing="Learning the graph", **options)
-        heading, answer = st.container(), present(graph, study.data)
-        has_effects = bool(study.target) and graph.test != "g2"
-        view = view_control(
-            "graph_view", ["Graph", "Links and α", *["Influence on the target"] * has_effects]
-        )
-        with refusals():
-            if view == "Graph":
-                answer = network.draw(answer, options)
-            elif view == "Links and α":
-                graph_views.alphas(study, options)
-            else:
-                answer = graph_views.effects(study, options) or answer
-        with heading:
-            lead_with(answer, "graph")
-        notes([*remarks, *knowledge_notes(options), *answer.result.notes, CAUTION])
-        with questions.expander("Why are two genes linked, or not?"):
-            graph_views.why(graph)
-        with rows:
-            graph_views.rows(answer)
-        show_card(study, graph)
-        study.look_ahead("pc", pc, ALPHA, **options)
+    show()

@@ -1,1 +1,1 @@
-"""The page frame, shared widgets and background jobs of the dashboard."""
+"""The dashboard: a folder a page, and the frame, widgets and runtime that they share."""

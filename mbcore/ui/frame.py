@@ -10,12 +10,12 @@ import streamlit as st
 from mbcore.core.errors import DataError
 from mbcore.core.text import count
 from mbcore.data.examples import EXAMPLES
-from mbcore.ui.controls import target_control
-from mbcore.ui.leaving import forget_after_leaving
 from mbcore.ui.markdown import plain
-from mbcore.ui.state import data_link, session, show_in_url
-from mbcore.ui.study import Study, current_study
-from mbcore.ui.warm_up import warm_up
+from mbcore.ui.runtime.session import data_link, session, show_in_url
+from mbcore.ui.runtime.startup import warm_up
+from mbcore.ui.runtime.study import Study, current_study
+from mbcore.ui.runtime.visit_cleanup import forget_after_leaving
+from mbcore.ui.widgets.controls import target_control
 
 PAGES = {
     "Home": "app.py",

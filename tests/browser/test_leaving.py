@@ -6,7 +6,7 @@ from tests.browser.driver import Visitor, serve
 APP = """
 import pathlib, weakref
 import streamlit as st
-from mbcore.ui.leaving import forget_after_leaving
+from mbcore.ui.runtime.visit_cleanup import forget_after_leaving
 
 class Data: ...
 

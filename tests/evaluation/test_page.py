@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mbcore.ui import jobs
+from mbcore.ui.runtime import jobs
 
 APP = Path(__file__).parents[2] / "app.py"
 

@@ -8,7 +8,7 @@ import pytest
 from mbcore.core.methods.graphs import ALPHA
 from mbcore.graphs import cpdag
 from mbcore.lessons import models
-from mbcore.ui.lessons import blanket, correlation, limits, separation
+from mbcore.ui.learn import blanket, correlation, limits, separation
 
 
 def edge_set(edges):

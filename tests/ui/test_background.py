@@ -7,15 +7,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from mbcore.core.progress import Progress
-from mbcore.ui import fairness, jobs
-from mbcore.ui.desk import Desk, Memory
+from mbcore.ui.runtime import jobs, throttle
+from mbcore.ui.runtime.job_board import JobBoard, ResultCache
 
 
 def page(work):
     import streamlit as st
 
-    from mbcore.ui import jobs
     from mbcore.ui.frame import refusals
+    from mbcore.ui.runtime import jobs
 
     setting = st.number_input("setting", value=1)
     with refusals():
@@ -24,11 +24,11 @@ def page(work):
 
 
 @pytest.fixture(autouse=True)
-def one_desk(monkeypatch):
-    desk = Desk()
-    monkeypatch.setattr(jobs, "desk", lambda: desk)
-    yield desk
-    desk.clear()
+def board(monkeypatch):
+    job_board = JobBoard()
+    monkeypatch.setattr(jobs, "job_board", lambda: job_board)
+    yield job_board
+    job_board.clear()
 
 
 def started(work):
@@ -54,13 +54,13 @@ def test_an_old_result_never_shows_under_new_settings_and_superseded_work_stops(
     assert stopped.wait(30)
 
 
-def test_releasing_the_desk_stops_its_jobs_and_forgets_their_partial_results(one_desk):
+def test_releasing_the_board_stops_its_jobs_and_forgets_their_partial_results(board):
     started(endless_after_one(stopped := threading.Event())).number_input[0].set_value(2).run()
-    future = one_desk.jobs["slot"].future
-    one_desk.clear()
+    future = board.jobs["slot"].future
+    board.clear()
     assert future.exception(30)
     assert stopped.is_set()
-    assert one_desk.memory.get("slot 2") is None
+    assert board.memory.get("slot 2") is None
 
 
 @pytest.mark.parametrize(("failure", "words"), [(MemoryError, "more memory"), (KeyError, "fault in mbcore")])
@@ -76,11 +76,11 @@ def test_a_failed_job_is_a_sentence_and_the_next_one_runs(failure, words):
     assert app.number_input[0].set_value(2).run().text[0].value == "fine"
 
 
-def test_work_begun_early_is_not_done_again_and_goes_when_it_is_not_wanted(one_desk, monkeypatch):
+def test_work_begun_early_is_not_done_again_and_goes_when_it_is_not_wanted(board, monkeypatch):
     monkeypatch.setattr(jobs, "has_company", lambda visitor: False)
     asked, begun, may_end = [], threading.Event(), threading.Event()
     app = started(lambda setting, progress: asked.append(setting) or f"answer {setting}")
-    one_desk.seconds["slot"] = 1
+    board.seconds["slot"] = 1
 
     def early(progress):
         begun.set()
@@ -89,11 +89,11 @@ def test_work_begun_early_is_not_done_again_and_goes_when_it_is_not_wanted(one_d
 
     for setting in (2, 0):
         jobs.look_ahead("slot", setting, early, public=False)
-    unwanted = one_desk.jobs["slot/slot 0"].future
+    unwanted = board.jobs["slot/slot 0"].future
     assert begun.wait(30)
     assert not app.number_input[0].set_value(2).run().text
     may_end.set()
-    one_desk.jobs["slot"].future.result(30)
+    board.jobs["slot"].future.result(30)
     assert app.run().text[0].value == "early answer"
     assert asked == [1]
     assert unwanted.cancelled()
@@ -113,18 +113,18 @@ def test_a_failed_job_lets_go_of_its_arrays():
 
 @pytest.mark.parametrize(("active", "age", "rests"), [((1, 1), 60, 0), ((2, 1), 60, 1), ((2, 1), 0, 0)])
 def test_only_a_long_job_rests_and_only_for_other_visitors(monkeypatch, active, age, rests):
-    monkeypatch.setattr(fairness, "_last_two", ((0, -1e9), (0, -1e9)))
+    monkeypatch.setattr(throttle, "_last_two", ((0, -1e9), (0, -1e9)))
     slept = []
     clock = SimpleNamespace(monotonic=lambda: 100.0, thread_time=lambda: 1.0, sleep=slept.append)
-    monkeypatch.setattr(fairness, "time", clock)
+    monkeypatch.setattr(throttle, "time", clock)
     for visitor in active:
-        fairness.note_activity(visitor)
-    Progress(rest=lambda: fairness.give_way(1, 100 - age)).quiet().check()
+        throttle.note_activity(visitor)
+    Progress(rest=lambda: throttle.give_way(1, 100 - age)).quiet().check()
     assert len(slept) == rests
 
 
 def test_memory_is_bounded_by_bytes():
-    memory = Memory(1)
+    memory = ResultCache(1)
     for key in "abc":
         memory.put(key, bytes(400_000))
     memory.put("huge", bytes(2_000_000))

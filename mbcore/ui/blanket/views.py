@@ -1,0 +1,86 @@
+"""The sections of the Markov blanket page."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mbcore.blankets import Blanket, blanket
+from mbcore.core.methods.blankets import BLANKETS
+from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.text import listing
+from mbcore.evaluation import accuracy, gene_stability
+from mbcore.evaluation.resampling import RESAMPLES
+from mbcore.export.answer import TOP, Answer, known_blanket
+from mbcore.figures.blanket import agreement_figure
+from mbcore.figures.ranking import bars
+from mbcore.ui.frame import PAGES, refusals
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.study import Study
+from mbcore.ui.widgets.answers import chart, notes, table
+from mbcore.ui.widgets.controls import parameter_control, several
+
+
+def against_truth(study: Study, found: Blanket) -> None:
+    if (truth := known_blanket(study.data, study.target)) is None:
+        return
+    groups = {
+        "missed": [gene for gene in truth if gene not in found.members],
+        "false": [gene for gene in found.members if gene not in truth],
+    }
+    errors = [
+        f"{len(genes)} {kind}" + f" ({listing(genes, 4)})" * bool(genes) for kind, genes in groups.items()
+    ]
+    counts = f"{len(truth) - len(groups['missed'])} of {len(truth)} true members found, {', '.join(errors)}."
+    st.markdown(
+        f"**Accuracy {accuracy(found.members, truth):.0f}%** against the known network: {plain(counts)}"
+    )
+
+
+def side_by_side(study: Study, found: Blanket) -> None:
+    labels = {name: method.label for name, method in BLANKETS.items()}
+    chosen = several("beside", "Methods", labels, ["auto", "iamb", "hiton-mb", "exccd", "incd"])
+    members = {labels[found.method]: found.members}
+    for name in chosen:
+        size: dict[str, Any] = {"size": len(found.members) or 5} if name in RANKERS else {}
+        with refusals():
+            doing = f"Running {labels[name]}"
+            if name != found.method and (other := study.run(name, blanket, doing=doing, method=name, **size)):
+                members[labels[name]] = other.members
+    chart(agreement_figure(members), "blanket", clickable=True)
+    st.caption(
+        "A full row is a gene that every method chose. The others use their default settings, "
+        "and rankers keep as many genes as this blanket has."
+    )
+
+
+def stability(study: Study, method: str, options: dict[str, Any]) -> None:
+    with st.sidebar:
+        resamples = parameter_control(RESAMPLES)
+    options = {"method": method, "resamples": resamples, **options}
+    if stable := study.run("blanket/stability", gene_stability, doing="Resampling", long=True, **options):
+        truth = known_blanket(study.data, study.target)
+        figure = bars(stable.table.head(TOP), "support", "Share of resamples that chose the gene", truth)
+        chart(figure.update_xaxes(range=[0, 1], tickformat=".0%"), "blanket", clickable=True)
+        notes(stable.notes[-1:])
+
+
+def picture(study: Study, answer: Answer) -> None:
+    if answer.genes or known_blanket(study.data, study.target):
+        chart(answer.figure(), "blanket", clickable=True)
+    if not answer.genes and st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
+        st.switch_page(PAGES["Ranked genes"])
+
+
+def tables(found: Blanket, members: pd.DataFrame) -> None:
+    if found.members:
+        filled = members.loc[:, (members.notna() & (members != "")).any()]
+        table(filled, "members")
+    extras = {
+        "**Near misses** have some support, but not enough to be listed.": found.near_misses,
+        "**Stand-ins** are so like a member that either could be the true one.": found.stand_ins,
+    }
+    for order, (meaning, rows) in enumerate(extras.items()):
+        if len(rows):
+            st.markdown(meaning)
+            table(rows, f"extra-{order}")

@@ -1,0 +1,68 @@
+"""The Compare page's choices: the data to test on, the targets, the methods and the sample sizes."""
+
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+from mbcore.data.dataset import Dataset
+from mbcore.data.examples import EXAMPLES, example
+from mbcore.evaluation.experiments import POOL, SIZES
+from mbcore.evaluation.selection import CONTENDERS, DEFAULT_METHODS
+from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.study import Study, current_study
+from mbcore.ui.widgets.controls import control, several
+
+STEPS = (25, 50, 100, 200, 300, 400, 500, 1000, 2000)
+_LOADED = "loaded"
+
+
+def testbed() -> Study:
+    """The loaded data, or a bundled network chosen for this page alone. Simulations get a large pool."""
+    current = session()
+    link = current.source.example or {}
+    loaded = EXAMPLES.get(link.get("example", ""))
+    labels = {_LOADED: loaded.label if loaded else f"Your data: {current.source.data.name}"}
+    labels |= {name: each.label for name, each in EXAMPLES.items() if each.simulated and each is not loaded}
+    hint = "A bundled network has a known answer. Choosing one here leaves your own data loaded."
+    name = control(
+        st.selectbox, "testbed", "Test on", list(labels), _LOADED, format_func=labels.get, help=hint
+    )
+    if name != _LOADED:
+        data = _simulated(name)
+        return Study(data, data.target, None, name, public=True)
+    if loaded and loaded.simulated:
+        options = {option: link[option] for option in ("seed", "p", "neighbours") if option in link}
+        data = _simulated(loaded.name, **options)
+        return Study(data, current.target, current.target_type, repr((loaded.name, options)), public=True)
+    return current_study() or st.stop()
+
+
+def targets_control(study: Study) -> list[str]:
+    current, truth, columns = session(), study.data.truth, study.data.frame.columns
+    linked = sorted(name for name, links in truth.degree if links and name in columns) if truth else []
+    names = {quote(name): name for name in linked}  # `several` keeps its keys between commas
+    first = [str(study.target)] if study.target in linked else linked[:1]
+    about = (study.data.name, study.target)
+    if st.session_state.get("compared", about) != about:
+        current.settings.pop("targets", None)
+    st.session_state.compared = about
+    return [names[key] for key in several("targets", "Targets", names, [quote(name) for name in first])]
+
+
+def methods_control() -> list[str]:
+    labels = {name: each.label for name, each in CONTENDERS.items()}
+    return several("compared_methods", "Methods", labels, list(DEFAULT_METHODS))
+
+
+def sizes_control(data: Dataset) -> list[int]:
+    offered, first = (
+        dict.fromkeys(str(min(size, len(data.frame))) for size in each) for each in (STEPS, SIZES)
+    )
+    return sorted(map(int, several("sizes", "Sample sizes", {size: size for size in offered}, list(first))))
+
+
+@lru_cache(maxsize=3)
+def _simulated(name: str, **options: Any) -> Dataset:
+    return example(name, POOL, **options)

@@ -1,0 +1,176 @@
+"""The Compare page: methods against a known graph, or by how well their genes predict."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from mbcore.core.methods.blankets import SIZE
+from mbcore.core.text import listing
+from mbcore.data.scale import SIMULATED
+from mbcore.evaluation.comparison import MEASURES, Comparison
+from mbcore.evaluation.cross_validation import FOLDS, Prediction, cross_validate
+from mbcore.evaluation.experiments import REPEATS, compare
+from mbcore.evaluation.selection import CONTENDERS, RANKING, label
+from mbcore.export.tables import delimited
+from mbcore.figures.experiments import comparison_curves, prediction_scores
+from mbcore.ui.compare.choices import methods_control, sizes_control, targets_control, testbed
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.study import Study
+from mbcore.ui.widgets.answers import chart, headline, notes
+from mbcore.ui.widgets.controls import control, parameter_control, target_control
+from mbcore.ui.widgets.downloads import figure_buttons
+
+SLOT = "compare"
+LONG_WORK = 5_000_000  # cells, over all the draws
+_TOP = replace(SIZE, label="Genes from each ranker")
+_JUDGES = {"truth": "The known graph", "prediction": "Predicting the target"}
+_SCORES = {"accuracy": "Accuracy", "recall": "True genes found", "precision": "Chosen genes that are true"}
+
+
+def show() -> None:
+    with st.sidebar:
+        study = testbed()
+        judge = "prediction" if study.data.truth is None else "truth"
+        if study.data.truth is not None and not (study.public and study.data.scale == SIMULATED):
+            judge = control(
+                st.radio, "judge", "Judge methods by", list(_JUDGES), judge, format_func=_JUDGES.get
+            )
+    (_against_truth if judge == "truth" else _by_prediction)(study)
+
+
+def _against_truth(study: Study) -> None:
+    with st.sidebar:
+        targets, methods, sizes = targets_control(study), methods_control(), sizes_control(study.data)
+        repeats = parameter_control(REPEATS)
+    if not (targets and methods and sizes):
+        _ask("Choose at least one target, one method and one sample size on the left.")
+    options = {"targets": targets, "methods": methods, "sizes": sizes, "repeats": repeats}
+    options["target_type"] = study.target_type if targets == [study.target] else None
+    work = len(targets) * repeats * sum(sizes) * len(study.data.genes)
+    how = (
+        f"Each method tries to name the genes directly tied to {plain(listing(targets))}, from the same "
+        "random draws of samples, and is scored against the known graph. The bands are 95% intervals."
+    )
+    result = _run(study, compare, options, work, how, comparison_curves)
+    if result is None:
+        return
+    _lead(result, how, {"Curves": result.summary(), "Every run": result.table})
+    scores = _SCORES | ({"mean_rank": "Mean rank (rankers only)"} if RANKING.keys() & methods else {})
+    measure = control(
+        st.radio, "measure", "Score", list(scores), "accuracy", format_func=scores.get, horizontal=True,
+        label_visibility="collapsed",
+    )  # fmt: skip
+    chart(comparison_curves(result, measure), SLOT)
+    notes(result.notes)
+    with st.expander("The numbers"):
+        st.caption(
+            "Accuracy is the genes that are both chosen and true, as a percentage of those that are either. "
+            f"The table shows: {MEASURES[measure].lower()}, with its 95% interval."
+        )
+        st.dataframe(_grid(result.summary(measure)))
+    _glossary(methods)
+
+
+def _by_prediction(study: Study) -> None:
+    with st.sidebar:
+        target_control(study.data, study.target)
+        methods = methods_control()
+        size = parameter_control(_TOP, "top", disabled=not RANKING.keys() & methods)
+    if study.target is None or not methods:
+        _ask("Choose a target and at least one method on the left.")
+    options = {"target": study.target, "target_type": study.target_type, "methods": methods, "size": size}
+    work = FOLDS.default * study.data.frame.size
+    how = "This data has no known graph, so methods are judged by prediction. " * (
+        study.data.truth is None
+    ) + (
+        "Each method picks its genes from four fifths of the samples and is tested on the other fifth, five "
+        "times over. The bars are 95% intervals."
+    )
+    result = _run(study, cross_validate, options, work, how, prediction_scores)
+    if result is None:
+        return
+    _lead(result, how, {"Scores": result.summary(), "Genes of each fold": result.genes})
+    chart(prediction_scores(result), SLOT)
+    notes(result.notes)
+    with st.expander("The genes that were chosen"):
+        st.caption("In how many of the five folds each method chose each gene.")
+        times = pd.crosstab(result.genes["gene"], result.genes["method"].map(label).rename(None))
+        st.dataframe(times.loc[times.sum(axis=1).sort_values(ascending=False, kind="stable").index])
+    _glossary(methods)
+
+
+def _run(
+    study: Study,
+    function: Callable[..., Any],
+    options: dict[str, Any],
+    cells: int,
+    how: str,
+    draw: Callable[[Any], go.Figure],
+) -> Any:
+    """The result; what there was of it at a cancel; or None while it is drawn as it arrives."""
+    key, scratch = (study.key, function.__name__, options), session().scratch
+    if scratch.get(SLOT, {}).get("key") != key:
+        scratch[SLOT] = {"key": key}
+    latest = scratch[SLOT]
+
+    def watch(part: Comparison | Prediction) -> None:
+        if len(part.table):
+            latest.update(part=part, figure=draw(part))
+
+    def meanwhile() -> None:
+        st.markdown(how)
+        if "figure" in latest:
+            chart(latest["figure"], SLOT)
+
+    result = jobs.run(
+        SLOT,
+        key,
+        lambda progress: function(study.data, watch=watch, progress=progress, **options),
+        doing="Comparing the methods",
+        public=study.public,
+        large=True,
+        long=cells > LONG_WORK,
+        meanwhile=meanwhile,
+    )
+    if result is None and jobs.job_board().jobs[SLOT].progress.stop[0]:
+        return latest.get("part")
+    return result
+
+
+def _ask(request: str) -> None:
+    jobs.job_board().drop(SLOT)
+    st.info(request)
+    st.stop()
+
+
+def _lead(result: Comparison | Prediction, how: str, tables: Mapping[str, pd.DataFrame]) -> None:
+    with st.container(horizontal=True, wrap=False):
+        headline(result.verdict if result.complete else f"So far: {result.verdict}")
+        with st.popover("Download", icon=":material/download:"):
+            for title, table in tables.items():
+                file = f"compare_{title.lower().replace(' ', '_')}.csv"
+                st.download_button(
+                    f"{title} (CSV)", partial(delimited, table), file, on_click="ignore", width="stretch"
+                )
+            figure_buttons(SLOT, SLOT)
+    st.markdown(how)
+
+
+def _glossary(methods: list[str]) -> None:
+    with st.expander("What the methods do"):
+        st.markdown("\n".join(f"- **{label(each)}**: {plain(CONTENDERS[each].summary)}" for each in methods))
+
+
+def _grid(summary: pd.DataFrame) -> pd.DataFrame:
+    """Methods down, sample sizes across."""
+    reach = (summary["high"] - summary["mean"]).map(lambda each: "" if pd.isna(each) else f" ± {each:.1f}")
+    cells = summary.assign(cell=summary["mean"].map("{:.1f}".format).astype(str) + reach.astype(str))
+    grid = cells.pivot(index="method", columns="samples", values="cell")
+    return grid.rename(index=label, columns="{:,} samples".format).rename_axis(index="Method", columns=None)

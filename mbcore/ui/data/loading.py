@@ -1,0 +1,137 @@
+"""The visitor's files, and reading them without losing the data that is already loaded."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import streamlit as st
+
+from mbcore.core.errors import DataError
+from mbcore.core.progress import Progress
+from mbcore.data.dataset import Dataset
+from mbcore.data.reading import Question, read
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.session import session, use_upload
+
+LONG_READ = 50 * 10**6  # bytes
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+    def open(self) -> io.BytesIO:
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        return file
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `read`. Streamlit forgets uploads on a page switch, so they are kept here."""
+
+    files: dict[str, list[Upload]] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+    key: str = field(default_factory=lambda: uuid4().hex)
+
+    def read(self, progress: Progress) -> Dataset:
+        opened = {role: [upload.open() for upload in uploads] for role, uploads in self.files.items()}
+        given: dict[str, Any] = {
+            role: files if len(files) > 1 else files[0] for role, files in opened.items()
+        }
+        return read(**given, **self.options, progress=progress)
+
+
+def current_request() -> Request:
+    """The one that is waiting or, failing that, the one that the loaded data came from."""
+    kept = session().scratch
+    return kept.get("waiting") or kept.get("loaded") or Request()
+
+
+def set_files(role: str, uploads: list[Upload]) -> None:
+    """A new matrix starts afresh: only files that have not served another matrix go with it."""
+    request = current_request()
+    if role == "source":
+        used = session().scratch.get("loaded", Request()).files
+        request = Request({each: files for each, files in request.files.items() if files != used.get(each)})
+    files = {each: files for each, files in (request.files | {role: uploads}).items() if files}
+    _submit(Request(files, request.options))
+
+
+def set_table(uploads: list[Upload]) -> None:
+    """Files of one sample each are many and alike in size. Otherwise the small ones are sample sheets."""
+    largest, *others = sorted(uploads, key=lambda upload: -len(upload.content))
+    if len(others) == 1 or (others and len(largest.content) > 3 * len(others[0].content)):
+        set_files("source", [largest])
+        set_files("samples", others)
+    else:
+        set_files("source", uploads)
+
+
+def overrule(option: str, value: Any, *, afresh: bool = False) -> None:
+    request = current_request()
+    _submit(Request(request.files, ({} if afresh else request.options) | {option: value}))
+
+
+def give_up() -> None:
+    session().scratch.pop("waiting", None)
+    session().scratch.pop("refusal", None)
+
+
+def load() -> None:
+    """Read the waiting request, if any. The page ends here while that is under way or needs an answer."""
+    kept = session().scratch
+    if "refusal" in kept:
+        st.error(plain(kept["refusal"]), icon=":material/block:")
+    request = kept.get("waiting")
+    if request is None:
+        return
+    if "source" not in request.files:
+        st.info("Now add the expression table that this goes with.")
+        return
+    size = sum(len(upload.content) for upload in request.files["source"])
+    try:
+        data = jobs.run("read", request.key, request.read, doing="Reading", large=size > LONG_READ)
+    except Question as question:
+        _ask(question)
+        st.stop()
+    except DataError as refusal:
+        _refuse(request, refusal)
+    else:
+        if data is not None:
+            use_upload(data)
+            session().scratch["loaded"] = request
+        elif jobs.job_board().jobs["read"].progress.stop[0]:
+            give_up()
+        else:
+            st.stop()
+    jobs.job_board().drop("read")
+    st.rerun()
+
+
+def _submit(request: Request) -> None:
+    give_up()
+    if request.files:
+        session().scratch["waiting"] = request
+
+
+def _refuse(request: Request, refusal: DataError) -> None:
+    """Forget the request, but keep the files that were waiting for a new matrix."""
+    give_up()
+    kept, source = session().scratch, request.files["source"]
+    is_new = source != kept.get("loaded", Request()).files.get("source")
+    others = {role: files for role, files in request.files.items() if role != "source"}
+    if is_new and others:
+        kept["waiting"] = Request(others)
+    kept["refusal"] = f"{refusal} The data below is still loaded."
+
+
+def _ask(question: Question) -> None:
+    with st.container(border=True):
+        st.markdown(f"**One question about your file.** {plain(question.question)}")
+        with st.container(horizontal=True):
+            for value, label in question.choices.items():
+                st.button(plain(label), on_click=overrule, args=(question.option, value))
+            st.button("Cancel", type="tertiary", on_click=give_up)

@@ -1,0 +1,123 @@
+"""The loaded data: its target, a first look at its samples, and a corner of its table."""
+
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mbcore.core.text import count
+from mbcore.data.components import principal_components
+from mbcore.data.dataset import Dataset
+from mbcore.data.reading import describe
+from mbcore.data.variables import is_class
+from mbcore.figures.overview import sample_map, target_spread
+from mbcore.ui.frame import PAGES, refusals
+from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.study import Study
+from mbcore.ui.widgets.answers import chart, headline, notes
+from mbcore.ui.widgets.binding import bound
+from mbcore.ui.widgets.controls import target_control
+
+TYPES = {"class": "Groups", "continuous": "A quantity"}
+NEXT = {
+    "Ranked genes": "Rank the genes",
+    "Markov blanket": "Find the blanket",
+    "Causal graph": "Draw the graph",
+}
+MAP_MEANING = (
+    "Principal components of the most variable genes, after preparation. "
+    "Clusters may be batches; a lone point may be an outlier."
+)
+CORNER = 100, 30  # the rows and genes of the preview
+
+
+def summary(source: Dataset) -> None:
+    kept = session().scratch
+    if "sentence" not in kept:
+        kept["sentence"] = describe(source)
+    name = f"The {source.name} example" if session().source.example else source.name
+    headline(f"{name}: {kept['sentence']}")
+    notes(source.notes)
+
+
+def target_and_next_step(source: Dataset, study: Study | None) -> None:
+    target = study.target if study else session().target
+    with st.container(border=True):
+        choices = st.container(horizontal=True)
+        actions = st.container(horizontal=True, vertical_alignment="center")
+    with choices:
+        with st.container(width=420):
+            target_control(study.data if study else source, target)
+        if study and target and study.data.column(target).dtype.kind in "fiu":
+            kind = "class" if _as_class(study, target) else "continuous"
+            looks: dict[str, Any] = {"options": list(TYPES), "format_func": TYPES.get, "width": 160}
+            bound(
+                st.selectbox, "type", "Treat it as", kind, partial(setattr, session(), "target_type"), **looks
+            )
+    with actions:
+        for place, (name, action) in enumerate(NEXT.items()):
+            disabled = target is None and name != "Causal graph"
+            if st.button(action, type="secondary" if place else "primary", disabled=disabled):
+                st.switch_page(PAGES[name])
+        if target is None:
+            st.markdown("**First choose the target:** the gene or trait you want to explain.")
+
+
+def first_look(study: Study) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left, refusals():
+        _samples(study)
+    if study.target is not None:
+        with right, refusals():
+            target = study.data.column(study.target)
+            gaps = int(target.isna().sum())
+            with _title_row():
+                st.markdown("**The target**" + f" is missing in {count(gaps, 'sample')}" * bool(gaps))
+            chart(target_spread(target, _as_class(study, study.target)), "target")
+    notes(step.text for step in study.data.steps.values())
+
+
+def preview(data: Dataset) -> None:
+    rows, genes = CORNER
+    corner = data.frame.iloc[:rows][[*data.annotations[:genes], *data.genes[:genes]]]
+    st.caption(
+        f"The first {count(len(corner), 'sample')} and {count(len(data.genes[:genes]), 'gene')} as read, "
+        "before preparation. Here each row is a sample."
+    )
+    st.dataframe(corner, height=min(360, 38 + 35 * len(corner)), placeholder="")
+
+
+def _samples(study: Study) -> None:
+    data, kept = study.data, session().scratch
+    varying = [name for name in data.annotations if data.frame[name].nunique() > 1]
+    options = list(dict.fromkeys([study.target, *varying] if study.target else varying))
+    colour = kept["colour"] if kept.get("colour") in options else study.target
+    with _title_row():
+        st.markdown("**Samples that are alike lie together**", help=MAP_MEANING)
+        if options:
+            looks: dict[str, Any] = {
+                "placeholder": "Colour by",
+                "format_func": "Colour: {}".format,
+                "width": 240,
+            }
+            looks |= {"options": options, "label_visibility": "collapsed"}
+            bound(st.selectbox, "colour", "Colour by", colour, partial(kept.__setitem__, "colour"), **looks)
+    found = jobs.run(
+        "components", study.key, lambda _: principal_components(data), doing="Mapping the samples"
+    )
+    if found is not None:
+        column = data.column if colour == study.target else data.frame.get  # a covariate is no target
+        chart(sample_map(found, column(colour) if colour else None), "samples")
+
+
+def _title_row() -> AbstractContextManager[object]:
+    return st.container(horizontal=True, vertical_alignment="center", height=44, border=False, wrap=False)
+
+
+def _as_class(study: Study, target: str) -> bool:
+    column = study.data.column(target)
+    return column.dtype.kind not in "fiu" or (
+        study.target_type == "class" if study.target_type else is_class(column)
+    )

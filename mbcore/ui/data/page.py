@@ -1,0 +1,36 @@
+"""Get data in, check how it was read and prepared, and choose the target."""
+
+import streamlit as st
+
+from mbcore.ui.data.corrections import corrections
+from mbcore.ui.data.loading import load
+from mbcore.ui.data.overview import first_look, preview, summary, target_and_next_step
+from mbcore.ui.data.preparation import preparation
+from mbcore.ui.data.sources import example_picker, paste_box, upload_boxes
+from mbcore.ui.frame import refusals
+from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.study import current_study
+from mbcore.ui.widgets.controls import view_control
+
+SOURCES = {"Upload": upload_boxes, "Paste": paste_box, "Examples": example_picker}
+
+
+def show() -> None:
+    SOURCES[view_control("data_from", list(SOURCES))]()
+    load()
+
+    source, study = session().source.data, None
+    summary(source)
+    with st.container(), refusals():
+        study = current_study()
+    with refusals():
+        target_and_next_step(source, study)
+
+    view = view_control("data_view", ["Overview", "Check the reading", "Preparation"])
+    if view == "Check the reading":
+        corrections(source)
+        preview(source)
+    elif view == "Preparation":
+        preparation(source, study.data if study else None)
+    elif study:
+        first_look(study)

@@ -1,0 +1,145 @@
+"""The three ways to get data in: upload, paste, or pick an example."""
+
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
+from mbcore.data.examples import EXAMPLES, Example
+from mbcore.ui.data.loading import Upload, current_request, set_files, set_table
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.session import EXAMPLE_LIMITS, session, use_example
+from mbcore.ui.widgets.binding import bound
+
+BOXES = {
+    "source": (
+        "Expression table",
+        "CSV, Excel, GEO, GCT, h5ad and more, with genes in rows or in columns.",
+        "Also featureCounts, cBioPortal, Xena and Parquet files, compressed or not; HTSeq or salmon files, "
+        "one a sample; or a BIF network to draw samples from.",
+    ),
+    "samples": (
+        "Sample sheet (optional)",
+        "Groups, traits or batches, with a column of sample names.",
+        "The order of its rows does not matter. A CLS file or a GEO series matrix works too.",
+    ),
+    "annotation": ("Gene symbols (optional)", "A GEO platform table, a .chip file, or two columns.", None),
+    "truth": ("Known graph (optional)", "An edge list or adjacency matrix to score results against.", None),
+}
+
+
+def upload_boxes() -> None:
+    for column, role in zip(st.columns(2), ("source", "samples"), strict=True):
+        with column:
+            _box(role, several=True)
+    with st.expander("Add gene symbols or a known graph", type="compact"):
+        for column, role in zip(st.columns(2), ("annotation", "truth"), strict=True):
+            with column:
+                _box(role, several=False)
+
+
+def paste_box() -> None:
+    def use() -> None:
+        set_files("source", [Upload("pasted table", st.session_state.pasted.encode())])
+
+    with st.form("paste", border=False):
+        example = "gene\ts1\ts2\ts3\nTP53\t120\t98\t143\nMYC\t15\t230\t41"
+        st.text_area(
+            "Cells copied from a spreadsheet, with their header",
+            key="pasted",
+            placeholder=example,
+            height=140,
+        )
+        st.form_submit_button("Read this table", on_click=use)
+
+
+def example_picker() -> None:
+    link = dict(session().source.example or {})
+    name = link.pop("example", None)
+    with st.container(horizontal=True):
+        labels = {each.name: each.label for each in EXAMPLES.values()}
+        looks: dict[str, Any] = {"format_func": labels.get, "placeholder": "Choose an example", "width": 380}
+        bound(st.selectbox, "example", "Example", name, _use, options=list(labels), **looks)
+        if name is None:
+            return
+        entry = EXAMPLES[name]
+        for option, (label, default, low, high) in _numbers(entry).items():
+
+            def change(value: float, option: str = option) -> None:
+                _use(name, **link | {option: value})
+
+            value = min(high, max(low, type(low)(link.get(option) or default)))
+            bound(
+                st.number_input,
+                f"example-{option}",
+                label,
+                value,
+                change,
+                min_value=low,
+                max_value=high,
+                width=170,
+            )
+    st.markdown(plain(entry.story))
+    st.caption(plain(entry.credit))
+
+
+def _numbers(entry: Example) -> dict[str, tuple[str, Any, Any, Any]]:
+    """The label, default and range of each number that this example takes."""
+    numbers: dict[str, tuple[str, Any, Any, Any]] = {
+        "n": ("Samples", entry.samples, 4, EXAMPLE_LIMITS["n"] if entry.simulated else entry.samples),
+        "seed": ("Random seed", 0, 0, EXAMPLE_LIMITS["seed"]),
+    }
+    if entry.p:
+        numbers["p"] = "Genes, p", entry.p, 3, EXAMPLE_LIMITS["p"]
+        numbers["neighbours"] = (
+            "Links per gene, E[N]",
+            entry.neighbours,
+            0.5,
+            float(EXAMPLE_LIMITS["neighbours"]),
+        )
+    return numbers
+
+
+def _use(name: str | None, **options: Any) -> None:
+    try:
+        if name is not None:
+            use_example(name, **options)
+    except DataError as refusal:  # a callback runs outside the page's frame
+        session().scratch["refusal"] = str(refusal)
+
+
+def _box(role: str, several: bool) -> None:
+    """An uploader that hands its files over and empties itself, so that one list says what is in use."""
+    key = st.session_state.setdefault(f"uploader-{role}", uuid4().hex)
+
+    def take() -> None:
+        given = st.session_state[key] if several else [st.session_state[key]]
+        files = [file for file in given if isinstance(file, UploadedFile)]  # not those handed over already
+        if uploads := [Upload(file.name, file.getvalue()) for file in files]:
+            (set_table if role == "source" else partial(set_files, role))(uploads)
+        st.session_state[f"uploader-{role}"] = uuid4().hex
+        if context := get_script_run_ctx():  # or Streamlit would hold every upload until the tab closes
+            store: Any = context.uploaded_file_mgr
+            for file in files:
+                store.remove_file(context.session_id, file.file_id)
+
+    label, hint, meaning = BOXES[role]
+    with st.container(key=f"box-{role}", gap="xxsmall"):
+        st.file_uploader(label, key=key, help=meaning, accept_multiple_files=several, on_change=take)
+        uploads = current_request().files.get(role, [])
+        with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
+            in_use = f":green[:material/check_circle:] {plain(listing((each.name for each in uploads), 2))}"
+            st.markdown(f":small[{in_use if uploads else f':gray[{hint}]'}]", width="content")
+            if uploads and role != "source":
+                st.button(
+                    ":small[Remove]",
+                    key=f"remove-{role}",
+                    type="tertiary",
+                    on_click=set_files,
+                    args=(role, []),
+                )

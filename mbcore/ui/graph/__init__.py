@@ -1,0 +1,1 @@
+"""The Causal graph page."""

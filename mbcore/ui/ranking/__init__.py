@@ -1,0 +1,1 @@
+"""The Ranked genes page."""

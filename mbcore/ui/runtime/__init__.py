@@ -1,0 +1,1 @@
+"""What runs behind the pages: each visitor's state, their jobs, and the server's start."""

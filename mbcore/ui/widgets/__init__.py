@@ -1,0 +1,1 @@
+"""The controls, charts, tables and downloads that the pages share."""

@@ -1,0 +1,37 @@
+"""A widget that shows a value kept elsewhere."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+
+def bound(
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    value: Any,
+    change: Callable[[Any], object],
+    *,
+    clearable: bool = False,
+    **looks: Any,
+) -> Any:
+    """Show `value`, and pass the visitor's new one to `change`.
+
+    The value goes in as the widget's default, under a new key whenever it changed elsewhere. One that is
+    set through `st.session_state` is sent only once, and lost if that run is cut short.
+    """
+    versions = st.session_state.setdefault("versions", {})
+    if st.session_state.get(f"{name}-{versions.setdefault(name, 0)}", value) != value:
+        versions[name] += 1
+    key, takes = f"{name}-{versions[name]}", inspect.signature(widget).parameters
+    if clearable:  # only a widget without a default can be cleared, so its value is sent on every run
+        st.session_state[key] = value
+        looks["index" if "index" in takes else "value"] = None
+    elif "index" in takes:
+        options = list(looks["options"])
+        looks["index"] = options.index(value) if value in options else None
+    else:
+        looks["default" if "default" in takes else "value"] = value
+    return widget(label, key=key, on_change=lambda: change(st.session_state[key]), **looks)
