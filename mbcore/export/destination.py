@@ -1,8 +1,12 @@
 """Where a command's output goes, so that neither the work nor a user's file is lost."""
 
-from collections.abc import Iterable
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 from mbcore.core.errors import DataError
 
@@ -16,6 +20,9 @@ def check_destination(out: Path, inputs: Iterable[str]) -> None:
     try:
         if out.exists():
             out.open("ab").close()  # Windows locks a file that Excel has open
+            if out.is_file():
+                with _draft_of(out) as draft:
+                    draft.touch()
         else:
             out.touch()
             out.resolve().unlink()
@@ -32,8 +39,40 @@ def deliver(content: bytes, out: Path, complete: bool = True) -> str:
     while not complete and path.exists():
         path = next(spare_names)
     verb = "Replaced" if path.exists() else "Wrote"
-    path.write_bytes(content)
+    write_whole(content, path)
     return f"{verb} {path}."
+
+
+def write_whole(content: bytes, path: str | Path) -> None:
+    """Write all of a file or none of it, so that a disk that fills leaves an earlier file as it was."""
+    file = Path(path)
+    try:
+        if file.exists() and not file.is_file():  # a pipe or a device must not be replaced
+            file.write_bytes(content)
+            return
+        with _draft_of(file) as draft:
+            with draft.open("xb") as stream:
+                if file.exists():
+                    file.open("ab").close()  # a read-only file is refused, not replaced
+                    shutil.copymode(file, draft)
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())  # a network disk may report only now that it is full
+            draft.replace(file.resolve())
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {path}: {error.strerror}. No file was changed. Choose another place."
+        ) from None
+
+
+@contextmanager
+def _draft_of(file: Path) -> Iterator[Path]:
+    """A spare name in the file's own folder, where a rename is a single step."""
+    draft = file.resolve().with_name(f".mbcore-{uuid4().hex}")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _same(first: Path, second: Path) -> bool:

@@ -13,6 +13,7 @@ from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.export import graphs, tables
 from mbcore.export.answer import Answer, present
+from mbcore.export.destination import write_whole
 from mbcore.export.report import report
 from mbcore.export.snippet import snippet
 
@@ -84,4 +85,4 @@ def format_of(path: str | Path) -> Format:
 
 def save(result: Result, data: Dataset | pd.DataFrame, path: str | Path) -> None:
     """Write a result of `rank`, `blanket`, `pc` or `influence`; the extension names the format."""
-    Path(path).write_bytes(format_of(path).write(present(result, as_dataset(data))))
+    write_whole(format_of(path).write(present(result, as_dataset(data))), path)
