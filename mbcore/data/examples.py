@@ -85,7 +85,8 @@ def simulate(network: Network, n: int, seed: int = 0) -> Dataset:
 @cache
 def _network(file: str) -> Network:
     parse = parse_bif if ".bif" in file else parse_gaussian
-    return parse(gzip.decompress((BUNDLED / file).read_bytes()).decode())
+    with gzip.open(BUNDLED / file, "rt", encoding="utf-8") as stream:
+        return parse(stream.read())
 
 
 def _central(graph: nx.DiGraph) -> str:

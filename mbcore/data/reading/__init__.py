@@ -6,6 +6,6 @@ bytes (`source`) → cells (`delimited`, `binary`) → header and body (`table`)
 
 from mbcore.data.reading.description import describe
 from mbcore.data.reading.question import Question
-from mbcore.data.reading.reader import read
+from mbcore.data.reading.reader import read, read_text
 
-__all__ = ["Question", "describe", "read"]
+__all__ = ["Question", "describe", "read", "read_text"]

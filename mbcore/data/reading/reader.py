@@ -95,6 +95,13 @@ def read(
     return data
 
 
+def read_text(source: Source, encoding: str | None = None) -> str:
+    """A file that is not a table, such as a list of genes, unpacked and decoded as `read` would."""
+    _check("encoding", encoding, list(CODE_PAGES))
+    with blaming(name_of(source)), one_file(source, encoding).text() as stream:
+        return stream.read()
+
+
 def _check(option: str, value: object, allowed: Sequence[str]) -> None:
     if value is not None and value not in allowed:
         raise DataError(f"{option} cannot be {value!r}. Use {' or '.join(map(repr, allowed))}.")
