@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.decomposition import PCA
 
 from mbcore.core.errors import DataError
 from mbcore.data.dataset import Dataset
@@ -30,7 +31,7 @@ def principal_components(data: Dataset) -> Components:
     values = table.fillna(0).to_numpy()
     if min(len(values) - 1, values.shape[1]) < 2:
         raise DataError("A map of the samples needs at least three samples and two genes that vary.")
-    values = values / np.abs(values).max()
-    spreads, axes = np.linalg.eigh(values.T @ values)
-    scores = table.fillna(0).to_numpy() @ axes[:, :-3:-1]
-    return Components(pd.DataFrame(scores, data.frame.index), (spreads[:-3:-1] / spreads.sum()).tolist())
+    unit = np.abs(values).max()  # in which squares neither overflow nor vanish
+    pca = PCA(2, svd_solver="covariance_eigh")
+    scores = unit * pca.fit_transform(values / unit)
+    return Components(pd.DataFrame(scores, data.frame.index), pca.explained_variance_ratio_.tolist())
