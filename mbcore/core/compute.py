@@ -4,7 +4,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,13 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from mbcore.core.internals import cache_on_disk
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 CORES: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+_BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
 _LIBRARIES = ThreadpoolController()
+_blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
 _worker = threading.local()
 
 
@@ -31,13 +35,13 @@ def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """
     if function is None:
         return partial(jit, **options)
-    compiler = partial(numba.njit, nogil=True, error_model="numpy", **options)
     # numba's cache notices an edit to this file only, but a kernel holds copies of its neighbours.
     function.__qualname__ += _digest(Path(function.__code__.co_filename).parent)
-    try:
-        return compiler(cache=True)(function)
-    except RuntimeError:  # no cache folder is writable
-        return compiler()(function)
+    if _BOUNDS_CHECKED:  # nor does it notice NUMBA_BOUNDSCHECK
+        function.__qualname__ += "_checked"
+    kernel = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    cache_on_disk(kernel, function)
+    return kernel
 
 
 @cache
@@ -51,9 +55,20 @@ def serial_blas() -> Iterator[None]:
     """Keep matrix products on the calling thread.
 
     BLAS's own threads wait for each other by spinning, which is up to ten times slower on a busy machine.
+    The setting belongs to the whole process, so the last of any overlapping calls restores it.
     """
-    with _LIBRARIES.limit(limits=1, user_api="blas"):
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(_LIBRARIES.limit(limits=1, user_api="blas"))
+        _blas_users += 1
+    try:
         yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.close()
 
 
 def in_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:

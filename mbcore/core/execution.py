@@ -1,15 +1,14 @@
 """Running independent tasks on this machine's threads, any `concurrent.futures` executor, or Dask."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-import psutil
-
 from mbcore.core.compute import CORES, mark_worker, serial_blas
-from mbcore.core.errors import DataError
+from mbcore.core.errors import DataError, Halted
+from mbcore.core.memory import free_memory
 from mbcore.core.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,14 +37,15 @@ def run_tasks(
     `work` carries the data, as a `functools.partial` does, and goes to a cluster once. Tasks must hold
     their own seeds, so that the results cannot depend on who runs them or when. Of tasks that each need
     `task_bytes` of memory, only so many run at once on this machine as leave most of it free.
+    If the workers die, `Halted` is raised.
     """
     progress = progress or Progress()
     # Its own flag: a failure stops the other tasks without cancelling the caller.
     running = Progress(rest=progress.rest)
     outputs: dict[int, Output] = {}
-    with serial_blas(), ExitStack() as stack:
+    with serial_blas(), _halting_on(BrokenExecutor, CancelledError), ExitStack() as stack:
         progress.report(0, f"{label} 0 of {len(tasks):,}")
-        at_once = int(_MEMORY_SHARE * psutil.virtual_memory().available / max(task_bytes, 1))
+        at_once = int(_MEMORY_SHARE * free_memory() / max(task_bytes, 1))
         fills_cores = executor is not None or at_once >= CORES
         pool, shipped = _open(executor, work, stack, max(1, min(at_once, CORES)))
         futures: dict[Future[Output], int] = {}
@@ -60,6 +60,17 @@ def run_tasks(
                 finished(tasks[place], outputs[place])
             progress.report(len(outputs) / len(tasks), f"{label} {len(outputs):,} of {len(tasks):,}")
     return [outputs[place] for place in range(len(tasks))]
+
+
+@contextmanager
+def _halting_on(*losses: type[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except losses as error:
+        raise Halted(
+            "The workers stopped before the work was done, perhaps for lack of memory. "
+            "Start them again, then repeat the run."
+        ) from error
 
 
 def _run(
@@ -104,6 +115,10 @@ def _open(executor: Workers, work: Any, stack: ExitStack, threads: int) -> tuple
             f"executor cannot be {executor!r}. Use a concurrent.futures executor, a Dask client or the "
             "address of a Dask scheduler."
         )
+    from distributed import KilledWorker
+    from distributed.comm import CommClosedError
+
+    stack.enter_context(_halting_on(KilledWorker, CommClosedError))
     if not client.nthreads():
         raise DataError("The Dask cluster has no workers. Start at least one, then try again.")
     return client.get_executor(pure=False), client.scatter([work], broadcast=True, hash=False)[0]

@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from mbcore import __version__
-from mbcore.core.errors import Cancelled, DataError
+from mbcore.core.errors import Cancelled, DataError, Halted
 from mbcore.core.execution import Task, Workers, run_tasks
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
@@ -53,7 +53,13 @@ class Journal:
             with self.path.open("a", encoding="utf-8") as file:
                 file.write(text)
         except OSError as error:
-            raise DataError(f"Cannot write to {self.path}: {error.strerror}. Choose another place.") from None
+            raise Halted(f"Cannot write to {self.path}: {error.strerror}. Choose another place.") from None
+
+
+class Kept(dict[Any, Any]):
+    """The outputs of the finished tasks, by task."""
+
+    halt = ""  # why the rest are missing, unless the caller stopped them
 
 
 def journal_of(path: Place, data: Dataset, *settings: object) -> Journal | None:
@@ -77,8 +83,8 @@ def run_kept(
     label: str,
     journal: Journal | None,
     watch: Callable[[dict[Task, Any]], None] | None = None,
-) -> dict[Task, Any]:
-    """The outputs by task, in order: all of them, or those finished before a cancel or Ctrl-C.
+) -> Kept:
+    """The outputs by task, in order: all of them, or those finished before a cancel, Ctrl-C or halt.
 
     `watch` gets the outputs so far about once a second.
     """
@@ -86,8 +92,8 @@ def run_kept(
     outputs = {task: earlier[key] for task in tasks if (key := json.dumps(task)) in earlier}
     next_look = 0.0
 
-    def so_far() -> dict[Task, Any]:
-        return {task: outputs[task] for task in tasks if task in outputs}
+    def so_far() -> Kept:
+        return Kept({task: outputs[task] for task in tasks if task in outputs})
 
     def keep(task: Task, output: Any) -> None:
         nonlocal next_look
@@ -98,6 +104,13 @@ def run_kept(
             watch(so_far())
             next_look = time.monotonic() + _WATCH_SECONDS
 
-    with suppress(Cancelled, KeyboardInterrupt):
-        run_tasks(work, [task for task in tasks if task not in outputs], executor, progress, label, keep)
+    try:
+        with suppress(Cancelled, KeyboardInterrupt):
+            run_tasks(work, [task for task in tasks if task not in outputs], executor, progress, label, keep)
+    except Halted as halt:
+        if not outputs:
+            raise
+        kept = so_far()
+        kept.halt = str(halt)
+        return kept
     return so_far()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.internals import column_array
 
 _PLAIN = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
 _SMALL = 256
@@ -27,7 +28,7 @@ def as_rows(frame: pd.DataFrame, names: list[str], skip: str | None) -> tuple[Fl
         chunk = numbers[start : start + step]
         values[chunk] = frame.take(places[chunk], axis=1).to_numpy(float).T
     for row, place in zip(rows[~plain].tolist(), places[rows[~plain]].tolist(), strict=True):
-        column = frame._get_column_array(place)  # a Series for each would take ten times as long as the rest
+        column = column_array(frame, place)
         if not isinstance(column, pd.Categorical):
             inferred = pd.Series(column).infer_objects()
             if is_number(inferred.dtype):

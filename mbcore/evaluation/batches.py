@@ -72,9 +72,8 @@ def batch(
             f"Skipped {count(len(refused), 'target')}: {listing(refused)}. The first because: {reason}"
         )
     if unfinished:
-        notes.append(
-            f"Interrupted after {len(done):,} of {count(len(names), 'target')}; their rows are kept."
-        )
+        kept = f"Interrupted after {len(done):,} of {count(len(names), 'target')}; their rows are kept."
+        notes.append(f"{kept} {done.halt}".strip())
     edges = pd.DataFrame([row for output in answered for row in output["rows"]], columns=COLUMNS)
     return Batch(
         method=method,

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import psutil
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
+from mbcore.core.memory import require_memory
 from mbcore.core.progress import Progress
 from mbcore.independence.walk import NOBODY, Findings, Plan, Queries, blank_findings, make_walk
 
 Numbers = Sequence[int] | Ints
-_TRIFLING_BYTES = 5e7  # not worth asking the system about
 _BYTES_PER_LINK = 400  # while it is searched, and as a row of the result
 _ALTERNATIVES = (
     "You can search only the target's neighbourhood (around=1), keep fewer genes, such as the most "
@@ -132,7 +131,7 @@ class IndependenceTest(ABC):
                     f"must with very few samples, cannot thin them out. Use a smaller α. {_ALTERNATIVES}"
                 )
             if x % 64 == 63:
-                require_memory(total * _BYTES_PER_LINK, size)
+                require_graph_memory(total * _BYTES_PER_LINK, size)
         ends, values = zip(*found, strict=True)
         pairs = np.column_stack([np.repeat(np.arange(size - 1), list(map(len, ends))), np.concatenate(ends)])
         log_p = np.concatenate(values)
@@ -181,12 +180,8 @@ class CompiledTest(IndependenceTest):
         return self.ask(x, given, others, Plan(0, 0, NEVER, len(given))).log_p[len(given) :]
 
 
-def require_memory(needed: float, variables: int) -> None:
-    if needed > _TRIFLING_BYTES and needed > (free := psutil.virtual_memory().available):
-        raise DataError(
-            f"A graph of {variables:,} variables needs at least {needed / 1e9:,.1f} GB of memory, and "
-            f"{free / 1e9:,.1f} GB is free. {_ALTERNATIVES}"
-        )
+def require_graph_memory(needed: float, variables: int) -> None:
+    require_memory(needed, f"A graph of {variables:,} variables", _ALTERNATIVES)
 
 
 def _query(x: int, candidates: int, members: Ints, twin: Ints) -> Queries:

@@ -10,7 +10,7 @@ import numpy as np
 from mbcore.core.compute import Floats, Ints, in_threads
 from mbcore.core.progress import Progress
 from mbcore.independence import scan
-from mbcore.independence.base import Links, require_memory
+from mbcore.independence.base import Links, require_graph_memory
 from mbcore.independence.wide import WideVariables
 
 if TYPE_CHECKING:
@@ -44,11 +44,11 @@ def screen(test: "Mixed", alpha: float, banned: Ints, required: Ints, progress: 
 def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed", scan.Correlations]:
     """Depth 0. The test that comes back keeps the correlations, where that is quicker than redoing them."""
     size, (columns, samples) = test.size, test.columns.values.shape
-    keep = test.keeps_correlations()
+    kept = columns if test.keeps_correlations() else 0
     square, slim = (size, size), (size, scan.CLOSEST)
     with _claiming if size > _FEW_VARIABLES else nullcontext():
-        require_memory(BYTES_PER_PAIR * size**2 + 8 * columns**2 * keep + 8 * columns * samples, size)
-        known = np.empty((columns, columns) if keep else (0, 0))
+        require_graph_memory(BYTES_PER_PAIR * size**2 + 8 * kept**2 + 8 * columns * samples, size)
+        known = np.empty((kept, kept))
         matrix = scan.Correlations(
             np.empty(square, np.float32),
             np.empty(square, np.bool_),
@@ -58,7 +58,7 @@ def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed"
         for array in (known, matrix.coarse, matrix.linked):
             _claim(array.ravel(), progress)
     standardised = test.standardised()
-    critical, step, last = test.critical_r(alpha), test.rows_at_once(), columns if keep else size
+    critical, step, last = test.critical_r(alpha), test.rows_at_once(), kept or size
 
     def fill(low: int) -> None:
         progress.report(

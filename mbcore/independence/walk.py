@@ -20,16 +20,16 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mbcore.core.compute import Floats, Ints
+from mbcore.core.internals import allocation_free
 
 NOBODY = -1
 
 # For the inner steps, which allocate nothing. Counting references and handing over the state would cost
 # more than their work.
-inner: Any = register_jitable(_nrt=False, error_model="numpy", forceinline=True)
+inner: Any = allocation_free(error_model="numpy", forceinline=True)
 
 
 class Queries(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from mbcore.core import memory
 from mbcore.core.compute import CORES, Floats, in_threads
 from mbcore.core.errors import DataError
 from mbcore.core.progress import Progress
@@ -20,11 +21,14 @@ def strips(n: int) -> list[slice]:
 
 
 def require_memory(n: int, matrices: int) -> None:
-    if (needed := 8 * matrices * n * n) > MOST_BYTES:
+    """Refuse to hold so many n × n matrices beyond `MOST_BYTES`, or beyond the memory that is free."""
+    needed = 8 * matrices * n * n
+    advice = "Use the rbf kernel without asking for exact scores, use IncD, or take fewer samples."
+    if needed > MOST_BYTES:
         raise DataError(
-            f"Exact scores for a table of this size need about {needed / 1e9:,.0f} GB of memory. "
-            "Use the rbf kernel without asking for exact scores, use IncD, or take fewer samples."
+            f"Exact scores for a table of this size need about {needed / 1e9:,.0f} GB of memory. {advice}"
         )
+    memory.require_memory(needed, "Scoring a table of this size exactly", advice)
 
 
 def gram(points: Floats, progress: Progress) -> Floats:

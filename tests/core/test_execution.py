@@ -1,3 +1,4 @@
+import os
 import socket
 import sys
 import threading
@@ -12,6 +13,7 @@ from mbcore import Cancelled, DataError, Progress
 from mbcore.core import execution
 from mbcore.core.compute import in_threads
 from mbcore.core.execution import run_tasks
+from mbcore.core.journal import run_kept
 from mbcore.evaluation import batch, compare, edge_stability
 
 
@@ -76,13 +78,31 @@ def test_an_address_without_dask_says_what_to_install(monkeypatch):
         run_tasks(square, [1], "nowhere", None, "")
 
 
-@pytest.fixture(scope="module")
-def cluster():
+def local_cluster(workers):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as running:
+    return distributed.LocalCluster(n_workers=workers, threads_per_worker=1, processes=True, **options)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(workers=2) as running:
         yield running
+
+
+def test_the_death_of_the_only_worker_keeps_what_it_had_finished():
+    def dies_on_its_fourth(task, progress):
+        os.environ["TASKS_BEGUN"] = os.environ.get("TASKS_BEGUN", "") + "x"
+        if len(os.environ["TASKS_BEGUN"]) == 4:
+            threading.Event().wait(1)  # for the first three to be fetched
+            os._exit(1)
+        return task * task
+
+    with local_cluster(workers=1) as doomed:
+        kept = run_kept(dies_on_its_fourth, range(8), doomed.scheduler_address, None, "", None)
+    assert 1 <= len(kept) <= 3 and all(output == task * task for task, output in kept.items())
+    assert "workers stopped" in kept.halt
 
 
 class Counted:

@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -68,6 +68,21 @@ def test_an_interrupted_batch_keeps_its_rows_and_resumes(data, tmp_path, asked, 
     asked.clear()
     pd.testing.assert_frame_equal(batch(data, method="incd", size=2, journal=journal).edges, whole.edges)
     assert sorted(asked) == part.unfinished
+
+
+def test_workers_that_die_leave_the_finished_rows_and_the_reason(data, monkeypatch):
+    def dying(data, target, *arguments, **options):
+        if target == "G3":
+            raise BrokenExecutor
+        return mbcore.blanket(data, target, *arguments, **options)
+
+    monkeypatch.setattr(batches, "blanket", dying)
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(DataError, match="workers stopped"):
+            batch(data, "G3", "incd", size=2, executor=pool)
+        part = batch(data, ["G1", "G2", "G3"], "incd", size=2, executor=pool)
+    assert (part.unfinished, len(part.edges)) == (["G3"], 4)
+    assert "after 2 of 3 targets" in part.notes[-1] and "workers stopped" in part.notes[-1]
 
 
 def test_a_journal_never_answers_for_other_data_or_settings(data, tmp_path, asked):
