@@ -1,6 +1,5 @@
-"""Whatever the table, every method gives a valid result or a DataError, also from many threads at once."""
+"""Whatever the table, every method gives a valid result or a deserved refusal, from any thread."""
 
-import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
@@ -71,19 +70,44 @@ CHECKS = [
 ]
 
 
+def usable(column, among):
+    """By the documented rules: mostly known, not constant, and not a different label for each sample."""
+    known = column[among].replace([np.inf, -np.inf], np.nan).dropna()
+    labels = not pd.api.types.is_numeric_dtype(known)
+    return 2 * len(known) >= among.sum() and known.nunique() > 1 and not (labels and known.is_unique)
+
+
+def answerable(table):
+    among = table["v0"].replace([np.inf, -np.inf], np.nan).notna().to_numpy()
+    others = [usable(table[name], among) for name in table.columns[1:]]
+    return among.sum() >= 4 and usable(table["v0"], among) and any(others)
+
+
+def suited(table, test):
+    """Fisher's z takes only numbers, and G² only categories."""
+    if test == "fisher-z":
+        labels = table.select_dtypes(exclude=["number", "bool"])
+        numbers = table.assign(**{name: pd.factorize(labels[name])[0] + 2 for name in labels}).astype(float)
+        return numbers.assign(v0=numbers["v0"] + 0.5)  # a few whole numbers would be classes
+    return table.apply(lambda each: pd.Categorical(pd.factorize(each)[0] % 3)) if test == "g2" else table
+
+
 @pytest.mark.parametrize("case", CHECKS, ids=lambda case: "-".join([case[0].__name__, *case[1:]]))
-def test_a_valid_result_or_a_refusal(case):
+def test_a_table_is_refused_only_if_it_holds_no_question(case):
     check, *options = case
     answered = 0
     for seed in range(60):
-        with contextlib.suppress(mbcore.DataError):
-            table = awkward_table(seed)
+        table = suited(awkward_table(seed), options[0])
+        try:
             data = mbcore.prepare(table, "v0") if seed % 2 else as_dataset(table)
             answer = present(check(data, *options), data)
-            answered += 1
-            if answered % 10 == 1:
-                assert answer.figure().to_json()
-    assert answered
+        except mbcore.DataError as refusal:
+            assert not answerable(table), f"table {seed}: {refusal}"
+            continue
+        answered += 1
+        if answered % 10 == 1:
+            assert answer.figure().to_json()
+    assert answered >= 30
 
 
 def test_simultaneous_users_get_the_answers_they_would_get_alone():

@@ -16,7 +16,9 @@ def test_blas_is_serial_among_our_threads_and_gets_its_own_back(monkeypatch):
     monkeypatch.setattr("mbcore.core.compute.CORES", 2)
     with threadpool_limits(2, "blas"):
         before = blas_threads()
-        assert all(min(inside, default=1) == 1 for inside in in_threads(blas_threads, range(2)))
+        if not before:
+            pytest.skip("this BLAS has no setting for its threads")
+        assert [min(inside) for inside in in_threads(blas_threads, range(2))] == [1, 1]
         assert blas_threads() == before
 
 

@@ -18,6 +18,7 @@ def test_components_are_laid_out_apart(seed):
     graph = forest(seed)
     places = arrange(graph)
     points = [np.array([places[node] for node in part]) for part in nx.connected_components(graph)]
+    assert len(points) > 1
     for a, b in combinations(points, 2):
         assert ((a.max(axis=0) < b.min(axis=0)) | (b.max(axis=0) < a.min(axis=0))).any()
 
@@ -27,7 +28,7 @@ def test_placed_nodes_stay_when_the_graph_grows(seed):
     graph = forest(seed)
     before = arrange(graph.subgraph(list(graph)[:50]))
     after = arrange(graph, before)
-    assert set(after) == set(graph)
+    assert len(before) == 50 and set(after) == set(graph)
     assert {node: after[node] for node in before} == before
 
 
@@ -44,6 +45,7 @@ def test_each_arrowhead_points_from_source_to_target():
         trace for trace in graph_figure(shown, graph.edges, None, places).data if trace.marker.standoff
     ]
     arrows = graph.edges[graph.edges["kind"] == "directed"]
+    assert len(arrows) > 10
     for source, target, x, y, angle in zip(
         arrows["source"], arrows["target"], heads.x, heads.y, heads.marker.angle, strict=True
     ):

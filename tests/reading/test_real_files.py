@@ -51,9 +51,8 @@ def check_annotations(frame, expected):
 def test_upload(uploads, expectations, name):
     expected = expectations[name]
     sheet = expected.get("metadata_file")
-    for data in [mbcore.read(uploads / name, sheet and uploads / sheet), mbcore.read(uploads / name)][
-        : 1 + bool(sheet)
-    ]:
+    for samples in [uploads / sheet, None] if sheet else [None]:
+        data = mbcore.read(uploads / name, samples)
         assert (len(data.frame), len(data.genes)) == (expected["n_samples"], expected["n_genes"])
         assert data.reading["orientation"] == expected["orientation"]
         assert data.frame.index[0] == expected["first_sample"]
@@ -62,7 +61,7 @@ def test_upload(uploads, expectations, name):
         for spot in expected["spot_values"]:
             assert data.frame.loc[spot["sample"], spot["gene"]] == spot["value"]
         check_annotations(data.frame, expected["phenotype_columns"])
-        if sheet and data.annotations:
+        if samples:
             assert data.annotations == expected["phenotype_columns_via_metadata"]
             assert (
                 data.frame[data.annotations].notna().any(axis=1).sum()
