@@ -15,6 +15,11 @@ def test_the_encoding_applies_to_whatever_is_not_unicode(saved_as):
     assert read(BIF.encode(saved_as), encoding="cp1253").genes == ["ήπαρ"]
 
 
+@pytest.mark.parametrize("names", ["RDX\nEZR", "HR", "TP53", "a\n"])
+def test_a_short_list_is_not_taken_for_something_else(names):
+    assert read_text(upload(names)) == names
+
+
 def test_a_list_that_cannot_be_read_is_named(tmp_path):
     with pytest.raises(Question, match=r"genes\.txt"):
         read_text(upload("печень".encode("cp1251"), "genes.txt"))

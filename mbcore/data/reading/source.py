@@ -53,7 +53,8 @@ NOT_TABLES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"X\n\0\0": "an R object",
-    b"RDX": "an R workspace",
+    b"RDX2\n": "an R workspace",  # RDX alone is a gene
+    b"RDX3\n": "an R workspace",
     b"<!DOCTYPE": "a web page",
     b"{": "JSON or rich text",
     b"<html": "a web page",
