@@ -12,6 +12,7 @@ import numpy as np
 from mbcore.core.compute import Ints
 from mbcore.core.progress import Progress
 from mbcore.graphs.skeleton import Skeleton, is_among, keys
+from mbcore.independence.base import require_graph_memory
 from mbcore.independence.batches import answer, group
 from mbcore.independence.walk import Plan
 
@@ -25,9 +26,16 @@ class Votes(NamedTuple):
 
 
 def too_dense(pairs: Ints) -> bool:
-    """Whether the votes would not fit in memory, as after a search that was cut short."""
+    """Whether the votes are too many to take, as after a search that was cut short.
+
+    The limit is fixed, so that a result does not depend on the machine.
+    """
+    return _vote_bytes(pairs) > _MOST_BYTES
+
+
+def _vote_bytes(pairs: Ints) -> float:
     degrees = np.bincount(pairs.ravel()).astype(float)
-    return bool(200 * (degrees**2).sum() + 16 * degrees[pairs].prod(axis=1).sum() > _MOST_BYTES)
+    return float(200 * (degrees**2).sum() + 16 * degrees[pairs].prod(axis=1).sum())
 
 
 def unshielded(pairs: Ints) -> Ints:
@@ -42,6 +50,7 @@ def unshielded(pairs: Ints) -> Ints:
 
 
 def vote(skeleton: Skeleton, progress: Progress) -> Votes:
+    require_graph_memory(_vote_bytes(skeleton.pairs), skeleton.search.test.size)
     search, triples = skeleton.search, unshielded(skeleton.pairs)
     if not len(triples):
         return Votes(triples, triples[:, 0], triples[:, 0])
