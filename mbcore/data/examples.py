@@ -50,10 +50,33 @@ EXAMPLES = {
 def example(
     name: str, n: int | None = None, seed: int = 0, *, p: int | None = None, neighbours: float | None = None
 ) -> Dataset:
-    """n samples of one of the `EXAMPLES`: simulated, or picked at random from real data.
+    """Load a bundled dataset: samples simulated from a network, or real measurements.
 
-    "random" and "feedback" are generated with `p` genes that have `neighbours` links on average.
+    Parameters
+    ----------
+    name : str
+        A key of `EXAMPLES`, such as "alarm" or "leukemia".
+    n : int, optional
+        How many samples to simulate, or to pick at random from real data. Each example has a default.
+    seed : int
+        The same seed gives the same samples.
+    p : int, optional
+        The number of genes, for the generated networks "random" and "feedback".
+    neighbours : float, optional
+        How many links each of those genes has on average.
 
+    Returns
+    -------
+    Dataset
+        With a suggested `target` and, where the graph is known, its `truth`.
+
+    Raises
+    ------
+    DataError
+        If the name is unknown, a number is out of range, or a fixed graph is given `p` or `neighbours`.
+
+    Examples
+    --------
     >>> example("alarm", n=100)
     <Dataset 'alarm': 100 samples, 37 genes>
     """

@@ -24,12 +24,25 @@ COLUMNS = ["target", "gene", "rank", "role", "via", "support"]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Batch(Result):
-    edges: pd.DataFrame  # one row for each member of each target's blanket: `COLUMNS`
-    refused: dict[str, str]  # target → why it could not be analysed
-    unfinished: list[str]  # the targets that an interruption left out
+    """The blankets of many targets, as `batch` returns them.
+
+    Attributes
+    ----------
+    edges : DataFrame
+        A row for each member of each blanket: target, gene, rank, role, via and support.
+    refused : dict
+        Each target that could not be analysed, with the reason.
+    unfinished : list of str
+        The targets that an interruption left out.
+    """
+
+    edges: pd.DataFrame
+    refused: dict[str, str]
+    unfinished: list[str]
 
     @property
     def complete(self) -> bool:
+        """Whether every target was reached."""
         return not self.unfinished
 
 
@@ -43,10 +56,43 @@ def batch(
     progress: Progress | None = None,
     **options: Any,
 ) -> Batch:
-    """The blanket of each of `targets`, or of every gene. `options` go to `blanket`.
+    """Find the Markov blanket of each of many targets.
 
-    A cancel or Ctrl-C returns the finished rows. With a `journal` file they are also written down as they
-    finish, and the same call carries on from there.
+    A cancel, Ctrl-C or the loss of the workers returns the finished rows, and the last note says so.
+
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+        Samples × variables.
+    targets : list of str, optional
+        By default every gene.
+    method : str
+        Any method of `blanket`.
+    journal : str or Path, optional
+        A file in which each target is written down as it finishes. The same call carries on from there.
+    executor : Executor, Dask client or str, optional
+        Where to run; text is the address of a Dask scheduler. By default this machine's cores.
+    progress : Progress, optional
+        To follow or cancel the call.
+    **options
+        Passed to `blanket`.
+
+    Returns
+    -------
+    Batch
+        One edge table. A target that is refused does not cost the others.
+
+    Raises
+    ------
+    DataError
+        If no target could be analysed, or the journal or the executor cannot be used.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> found = batch(mbcore.example("asia"), ["lung", "bronc"], "incd", size=2)
+    >>> found.edges["target"].tolist(), found.complete
+    (['lung', 'lung', 'bronc', 'bronc'], True)
     """
     dataset = as_dataset(data)
     names = dataset.genes if targets is None else as_list(map(str, as_list(targets)))

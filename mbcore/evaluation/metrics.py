@@ -14,30 +14,67 @@ Pair = frozenset[str]
 
 
 def mean_rank(ranked_names: Iterable[str], true_blanket: Iterable[str]) -> float:
-    """Strobl and Visweswaran's mean rank of the true genes in a best-first list; 1 is perfect.
+    """The mean rank of the true genes in a ranking.
 
     An unbroken run of true genes shares one rank, so blankets of different sizes can be compared.
-    True genes absent from the list come last. An empty blanket has no mean rank, and gives NaN.
 
+    Parameters
+    ----------
+    ranked_names : iterable of str
+        Best first. True genes that are absent from it come last.
+    true_blanket : iterable of str
+        The genes that should lead.
+
+    Returns
+    -------
+    float
+        1 is perfect. NaN for an empty blanket.
+
+    Examples
+    --------
     >>> round(mean_rank([1, 2, 4, 5, 3, 6], {2, 3, 4}), 3)  # ranks 2, 2 and 4
     2.667
+
+    References
+    ----------
+    Strobl and Visweswaran (2014), "Dependence versus conditional dependence in local causal discovery from
+    gene expression data", arXiv:1407.7566.
     """
     true = dict.fromkeys(true_blanket)
     ranks, rank, in_run = [], 0, False
     for name in dict.fromkeys(ranked_names) | true:
-        rank += not (in_run and name in true)
-        if in_run := name in true:
+        if not (in_run and name in true):
+            rank += 1
+        in_run = name in true
+        if in_run:
             ranks.append(rank)
     return fmean(ranks) if ranks else nan
 
 
 def accuracy(found: Iterable[str], true_blanket: Iterable[str]) -> float:
-    """The genes in both sets as a percentage of those in either; 100 is an exact match.
+    """The genes in both sets, as a percentage of those in either.
 
-    Cut a ranking to the size of the true blanket first.
+    Parameters
+    ----------
+    found : iterable of str
+        The chosen genes. Cut a ranking to the size of the true blanket first.
+    true_blanket : iterable of str
+        The genes that should have been chosen.
 
+    Returns
+    -------
+    float
+        From 0 to 100, which is an exact match, even of two empty sets.
+
+    Examples
+    --------
     >>> accuracy([1, 2, 4], {2, 3, 4})
     50.0
+
+    References
+    ----------
+    Strobl and Visweswaran (2014), "Dependence versus conditional dependence in local causal discovery from
+    gene expression data", arXiv:1407.7566.
     """
     chosen, true = set(found), set(true_blanket)
     return 100 * len(chosen & true) / len(chosen | true) if chosen or true else 100.0
@@ -45,19 +82,58 @@ def accuracy(found: Iterable[str], true_blanket: Iterable[str]) -> float:
 
 @dataclass(frozen=True, eq=False)
 class GraphScore:
-    shd: int  # structural Hamming distance: the edges whose status is not "right"
-    tpr: float  # the share of true links that were found, whatever their direction
-    fpr: float  # the share of unlinked pairs that were linked
-    edges: pd.DataFrame  # source, target, kind, status; found edges first, then the missing ones
+    """A learned graph against the known one, as `compare_graphs` returns it.
+
+    Attributes
+    ----------
+    shd : int
+        The structural Hamming distance: how many edges have a status other than "right".
+    tpr : float
+        The share of true links that were found, whatever their direction.
+    fpr : float
+        The share of unlinked pairs that were linked. Either share is NaN if it is a share of none.
+    edges : DataFrame
+        source, target, kind and status; the found edges first, then the missing ones.
+    notes : list of str
+        What limits the comparison.
+    """
+
+    shd: int
+    tpr: float
+    fpr: float
+    edges: pd.DataFrame
     notes: list[str]
 
 
 def compare_graphs(edges: pd.DataFrame, truth: nx.DiGraph, nodes: Iterable[str] | None = None) -> GraphScore:
-    """Score learned `edges` against the best that data could show of `truth`: its CPDAG.
+    """Score a learned graph against the best that data could show of the known one: its CPDAG.
 
-    An edge is "right", "reversed" (against the true arrow), "unoriented" (a true link that only one of
-    the two graphs directs), "extra" or "missing". Only links among `nodes` count, if they are given.
-    A partial or cyclic truth has no CPDAG, so its arrows are taken as they stand.
+    Parameters
+    ----------
+    edges : DataFrame
+        source, target and kind, as in a graph's `edges`.
+    truth : networkx.DiGraph
+        The known graph. A partial or cyclic one has no CPDAG, so its arrows are taken as they stand.
+    nodes : iterable of str, optional
+        Only links among these count.
+
+    Returns
+    -------
+    GraphScore
+        Each edge is "right", "reversed" (against the true arrow), "unoriented" (a true link that only one
+        of the two graphs directs), "extra" or "missing".
+
+    Examples
+    --------
+    >>> edges = pd.DataFrame([("a", "c", "directed")], columns=["source", "target", "kind"])
+    >>> score = compare_graphs(edges, nx.DiGraph([("a", "c"), ("b", "c")]))
+    >>> score.shd, score.tpr, score.edges["status"].tolist()
+    (1, 0.5, ['right', 'missing'])
+
+    References
+    ----------
+    Tsamardinos, Brown and Aliferis (2006), "The max-min hill-climbing Bayesian network structure learning
+    algorithm", Machine Learning 65, 31–78.
     """
     truth = nx.relabel_nodes(truth, str)
     truth.remove_edges_from(list(nx.selfloop_edges(truth)))

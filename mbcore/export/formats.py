@@ -84,5 +84,32 @@ def format_of(path: str | Path) -> Format:
 
 
 def save(result: Result, data: Dataset | pd.DataFrame, path: str | Path) -> None:
-    """Write a result of `rank`, `blanket`, `pc` or `influence`; the extension names the format."""
+    """Write a result as a table, report, figure, graph file or Python script.
+
+    An existing file is replaced only once the new one is complete.
+
+    Parameters
+    ----------
+    result : Result
+        From `rank`, `blanket`, `pc` or `influence`.
+    data : Dataset or DataFrame
+        What the result was computed from.
+    path : str or Path
+        Its ending picks the format: .csv, .tsv, .xlsx, .txt, .html, .py, .svg or .png, and for a graph or a
+        blanket also .graphml, .sif or .dot.
+
+    Raises
+    ------
+    DataError
+        If the ending does not suit the result, or the file cannot be written.
+
+    Examples
+    --------
+    >>> import tempfile, mbcore
+    >>> data = mbcore.example("asia", n=2000)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(mbcore.rank(data, "lung", "incd"), data, path := Path(folder, "genes.csv"))
+    ...     len(pd.read_csv(path))
+    7
+    """
     write_whole(format_of(path).write(present(result, as_dataset(data))), path)

@@ -137,11 +137,32 @@ class Orientation:
 def cpdag(dag: nx.DiGraph) -> pd.DataFrame:
     """The most that data can tell of a DAG: its links, with the arrows that all equivalent DAGs share.
 
+    Parameters
+    ----------
+    dag : networkx.DiGraph
+        A graph without directed cycles.
+
+    Returns
+    -------
+    DataFrame
+        source, target and kind, which is "directed" or "undirected".
+
+    Raises
+    ------
+    DataError
+        If the graph has a directed cycle.
+
+    Examples
+    --------
     >>> cpdag(nx.DiGraph([("a", "c"), ("b", "c"), ("a", "d")]))
       source target        kind
     0      a      c    directed
     1      a      d  undirected
     2      b      c    directed
+
+    References
+    ----------
+    Meek (1995), "Causal inference and causal explanation with background knowledge", UAI 11, 403–410.
     """
     if not nx.is_directed_acyclic_graph(dag):
         raise DataError("The graph has a directed cycle, so it has no equivalence class. Remove an arrow.")

@@ -105,9 +105,8 @@ def anndata_matrix(file: File) -> Matrix:
         )
         ids = list(map(str, genes.index))
         frame = pd.DataFrame(values, columns=ids, copy=False)
-        notes = ["Read the matrix X; raw and layers were not used."] * bool(
-            {"raw", "raw.X"} & stored.keys() or len(stored.get("layers", ()))
-        )
+        has_more = {"raw", "raw.X"} & stored.keys() or len(stored.get("layers", ()))
+        notes = ["Read the matrix X; raw and layers were not used."] if has_more else []
         annotations = cells.reset_index(drop=True)
         symbols = own_symbols(ids, _table(genes))
     return Matrix(

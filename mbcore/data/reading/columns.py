@@ -106,7 +106,9 @@ def _is_discrete(body: Grid) -> bool:
 def _numeric_annotations(table: Table) -> list[int]:
     """Columns titled like age or batch, and columns of fractions beside counts."""
     numeric = np.flatnonzero(~table.body.is_text)
-    kinds = [names.SAMPLE_FACT, names.SAMPLE_TITLE, *[names.TARGET_TITLE] * (len(numeric) > MANY_GENES)]
+    kinds = [names.SAMPLE_FACT, names.SAMPLE_TITLE]
+    if len(numeric) > MANY_GENES:
+        kinds.append(names.TARGET_TITLE)
     ends = table.ends(NEAR_END)
     titled = (ends[place] for place in names.titled([table.header[place] for place in ends], *kinds))
     facts = {place for place in titled if not BACTERIAL.fullmatch(table.header[place])}

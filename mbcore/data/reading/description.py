@@ -7,7 +7,24 @@ from mbcore.data.scale import CODES, SIMULATED, guess_scale
 
 
 def describe(dataset: Dataset) -> str:
-    """Such as "96 samples, 7,989 genes in rows, raw counts, 14 annotations."."""
+    """Say in one sentence what a dataset holds, so that a wrong reading is noticed.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        As `read`, `example` or `prepare` returns it.
+
+    Returns
+    -------
+    str
+        Such as "96 samples, 7,989 genes in rows, raw counts, 14 annotations."
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> describe(mbcore.example("asia", n=100))
+    '100 samples, 8 variables, ..., 8 known links.'
+    """
     where = {GENES_IN_ROWS: " in rows", SAMPLES_IN_ROWS: " in columns"}
     scale = guess_scale(dataset)
     noun = "variable" if scale in (CODES, SIMULATED) else "gene"

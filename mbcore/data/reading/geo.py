@@ -60,7 +60,8 @@ def geo_samples(grid: Grid) -> Table:
                 columns[PLAIN_FIELDS[key]][sample] = cell
             elif key.startswith("!Sample_characteristics") and cell:  # one line can mix several of them
                 name, value = map(str.strip, cell.split(":", 1)) if ":" in cell else ("characteristics", cell)
-                column = columns[name + " (channel 2)" * key.endswith("ch2") + " 2" * (name == "accession")]
+                title = f"{name} (channel 2)" if key.endswith("ch2") else name
+                column = columns[f"{title} 2" if name == "accession" else title]
                 column[sample] = f"{column[sample]}; {value}" if column[sample] else value
     notes = []
     if groups := title_groups(columns.get("title", [])):

@@ -25,18 +25,22 @@ def orientation_of(named: Rows, listed: set[str]) -> str:
             question = f"The rows have no names, and {listing(header, 2)} look like samples. What is a row?"
             raise Question(question, "orientation", ORIENTATIONS)
         return SAMPLES_IN_ROWS
-    evidence = _as_genes(rows, listed) - _as_genes(header, listed) + _from_values(table)
-    # Xena writes "sample" above its genes, so that title counts for less.
-    evidence += 4 * names.is_title(corner, names.GENE_TITLE) - 2.5 * names.is_title(
-        corner, names.SAMPLE_TITLE
-    )
-    evidence += 2 * bool(names.titled(header[:15], names.GENE_TITLE, names.GENE_FACT))
-    evidence -= 2.5 * bool(names.titled([*header[:15], *header[-15:]], names.SAMPLE_FACT, names.TARGET_TITLE))
-    evidence += 2.5 * bool(names.titled([*rows[:15], *rows[-15:]], names.SAMPLE_FACT, names.TARGET_TITLE))
-    evidence += 4 * bool(names.share([*rows[:5], *rows[-5:]], names.TALLY_ROW))
     height, width = table.body.shape
-    evidence -= 2 * (rows[0] in ("0", "1") and rows[-1] == str(int(rows[0]) + height - 1))  # mere row numbers
-    evidence += (height > max(1000, 5 * width)) - (width > max(1000, 5 * height)) + 2 * (width == 1)
+    facts = names.SAMPLE_FACT, names.TARGET_TITLE
+    clues = [  # each one's weight for genes in rows, and whether it is seen
+        (4, names.is_title(corner, names.GENE_TITLE)),
+        (-2.5, names.is_title(corner, names.SAMPLE_TITLE)),  # less, as Xena writes "sample" above its genes
+        (2, names.titled(header[:15], names.GENE_TITLE, names.GENE_FACT)),
+        (-2.5, names.titled([*header[:15], *header[-15:]], *facts)),
+        (2.5, names.titled([*rows[:15], *rows[-15:]], *facts)),
+        (4, names.share([*rows[:5], *rows[-5:]], names.TALLY_ROW)),
+        (-2, rows[0] in ("0", "1") and rows[-1] == str(int(rows[0]) + height - 1)),  # mere row numbers
+        (1, height > max(1000, 5 * width)),
+        (-1, width > max(1000, 5 * height)),
+        (2, width == 1),
+    ]
+    evidence = _as_genes(rows, listed) - _as_genes(header, listed) + _from_values(table)
+    evidence += sum(weight for weight, seen in clues if seen)
     if abs(evidence) < CONVINCING:
         question = f"Are the rows ({listing(rows, 3)}) genes or samples? The file does not show which."
         raise Question(question, "orientation", ORIENTATIONS)

@@ -39,17 +39,54 @@ def read(
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Dataset:
-    """Read an expression matrix, with its values exactly as in the file. Formats are told from content.
+    """Read an expression matrix, with its values exactly as in the file.
 
-    Files are paths or open files. `source` may also be several files of one sample each, or a BIF network
-    from which `n` samples are drawn with `seed`. `samples` is one or more sample sheets, `annotation` a
-    table of gene symbols and `truth` a known graph.
+    Files are paths or open files, and their formats are told from their content. The options from
+    `orientation` to `roles` overrule what would be inferred.
 
-    The rest overrule what would be inferred. `orientation` is "genes_in_rows" or "samples_in_rows";
-    `name_column` is a title, or False for none; `decimal` is "." or ","; `encoding`, such as "cp1252",
-    applies to the files that are not Unicode; `roles` maps a name to "gene", "annotation", "sample" or
-    "ignore". Where a file leaves one of them open, a `Question` is raised.
+    Parameters
+    ----------
+    source : file or list of files
+        The matrix, several files of one sample each, or a BIF network to draw samples from.
+    samples : file or list of files, optional
+        Sample sheets, whose columns become annotations.
+    annotation : file, optional
+        A table of gene symbols.
+    truth : file, optional
+        A known graph.
+    orientation : {"genes_in_rows", "samples_in_rows"}, optional
+        What a row is.
+    sheet : str, optional
+        The sheet of a workbook; by default the largest.
+    name_column : str or False, optional
+        The title of the column that names the rows, or False for none.
+    header : bool, optional
+        Whether the first row holds names.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    encoding : str, optional
+        The code page, such as "cp1252", of the files that are not Unicode.
+    roles : dict, optional
+        Names mapped to "gene", "annotation", "sample" or "ignore".
+    n, seed : int, optional
+        How many samples to draw from a BIF network (500), and the seed of the draw (0).
+    progress : Progress, optional
+        To follow or cancel the call.
 
+    Returns
+    -------
+    Dataset
+        Samples × variables. Its `notes` say what was skipped, merged or assumed.
+
+    Raises
+    ------
+    Question
+        If a file can be read in two ways. It names the option that settles it.
+    DataError
+        If a file is damaged, too large or not a table, or the files do not fit together.
+
+    Examples
+    --------
     >>> import io
     >>> read(io.StringIO("gene;s1;s2\\nTP53;1,5;2\\nMYC;3;4")).frame
         TP53  MYC

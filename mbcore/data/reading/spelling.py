@@ -27,8 +27,8 @@ def to_numbers(words: pa.Array, decimal: str) -> Floats:
     words = pc.replace_substring_regex(words, " ?%$", "")
     other = "," if decimal == "." else "."
     for grouping, mark in ((other, decimal), ("\\p{Zs}'’", ".,"), (decimal, other)):
-        fraction = f"[{mark}]\\d*" if grouping != decimal else f"([{mark}]\\d*|[{grouping}]\\d{{3}})"
-        grouped = _matches(words, _grouped(grouping) + f"({fraction})" + "?" * (grouping != decimal) + "$")
+        fraction = f"([{mark}]\\d*)?" if grouping != decimal else f"([{mark}]\\d*|[{grouping}]\\d{{3}})"
+        grouped = _matches(words, _grouped(grouping) + fraction + "$")
         if pc.any(grouped).as_py():
             words = pc.if_else(grouped, pc.replace_substring_regex(words, f"[{grouping}]", ""), words)
     words = pc.replace_substring(words, ",", ".")

@@ -41,8 +41,9 @@ def _listed_edges(table: Table, genes: set[str]) -> Edges:
     is_sif = len(titles) == 3 and len(middle) < 4 and middle.isdisjoint(genes)  # source, relation, target
     source = next((titles.index(title) for title in SOURCES if title in titles), 0)
     target = next((titles.index(title) for title in TARGETS if title in titles), 2 if is_sif else 1)
-    if table.has_header and any(table.header[end].casefold() in genes for end in (source, target)):
-        rows += [table.header] * (titles[source] not in SOURCES)  # it was a link, not a header
+    untitled = table.has_header and titles[source] not in SOURCES
+    if untitled and any(table.header[end].casefold() in genes for end in (source, target)):
+        rows.append(table.header)  # it was a link, not a header
     if len(titles) == 3 and {row[2] for row in rows} == {"0", "1"}:  # DREAM lists the absent links too
         rows = [row for row in rows if row[2] == "1"]
     return [(row[source], row[target]) for row in rows]
