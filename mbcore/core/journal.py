@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -16,7 +16,9 @@ from mbcore import __version__
 from mbcore.core.errors import Cancelled, DataError, Halted
 from mbcore.core.execution import Task, Workers, run_tasks
 from mbcore.core.progress import Progress
-from mbcore.data.dataset import Dataset
+
+if TYPE_CHECKING:
+    from mbcore.data.dataset import Dataset
 
 Place = str | PathLike[str] | None
 _HEADING = "# mbcore journal"
@@ -62,7 +64,7 @@ class Kept(dict[Any, Any]):
     halt = ""  # why the rest are missing, unless the caller stopped them
 
 
-def journal_of(path: Place, data: Dataset, *settings: object) -> Journal | None:
+def journal_of(path: Place, data: "Dataset", *settings: object) -> Journal | None:
     """The `repr` of `settings` must cover everything but the data and the task that an output depends on."""
     if path is None:
         return None
