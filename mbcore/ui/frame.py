@@ -12,7 +12,7 @@ from mbcore.core.text import count
 from mbcore.data.examples import EXAMPLES
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import data_link, session, show_in_url
-from mbcore.ui.runtime.startup import warm_up
+from mbcore.ui.runtime.startup import start_up
 from mbcore.ui.runtime.study import Study, current_study
 from mbcore.ui.runtime.visit_cleanup import forget_after_leaving
 from mbcore.ui.widgets.controls import target_control
@@ -39,7 +39,7 @@ def page(title: str) -> Iterator[None]:
         for label, script in PAGES.items():
             with st.container(width="content", key="menu-here" if label == title else None):
                 st.page_link(script, label=label)
-    warm_up()
+    start_up()
     forget_after_leaving()
     with refusals():
         for name, value in data_link().items():

@@ -17,24 +17,25 @@ from mbcore.figures.ranking import bars
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import chart, notes, table
+from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import parameter_control, several
+from mbcore.ui.widgets.tables import table
 
 
 def against_truth(study: Study, found: Blanket) -> None:
     if (truth := known_blanket(study.data, study.target)) is None:
         return
-    groups = {
-        "missed": [gene for gene in truth if gene not in found.members],
-        "false": [gene for gene in found.members if gene not in truth],
-    }
-    errors = [
-        f"{len(genes)} {kind}" + f" ({listing(genes, 4)})" * bool(genes) for kind, genes in groups.items()
-    ]
-    counts = f"{len(truth) - len(groups['missed'])} of {len(truth)} true members found, {', '.join(errors)}."
+    missed = [gene for gene in truth if gene not in found.members]
+    false = [gene for gene in found.members if gene not in truth]
+    right = f"{len(truth) - len(missed)} of {len(truth)} true members found"
+    counts = f"{right}, {_tally(missed, 'missed')}, {_tally(false, 'false')}."
     st.markdown(
         f"**Accuracy {accuracy(found.members, truth):.0f}%** against the known network: {plain(counts)}"
     )
+
+
+def _tally(genes: list[str], kind: str) -> str:
+    return f"{len(genes)} {kind} ({listing(genes, 4)})" if genes else f"0 {kind}"
 
 
 def side_by_side(study: Study, found: Blanket) -> None:

@@ -1,5 +1,6 @@
 """The Compare page's choices: the data to test on, the targets, the methods and the sample sizes."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -10,12 +11,17 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.examples import EXAMPLES, example
 from mbcore.evaluation.experiments import POOL, SIZES
 from mbcore.evaluation.selection import CONTENDERS, DEFAULT_METHODS
-from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.session import session, visit_state
 from mbcore.ui.runtime.study import Study, current_study
-from mbcore.ui.widgets.controls import control, several
+from mbcore.ui.widgets.controls import control, reset_control, several
 
 STEPS = (25, 50, 100, 200, 300, 400, 500, 1000, 2000)
 _LOADED = "loaded"
+
+
+@dataclass
+class _LastCompared:
+    data_and_target: tuple[str, object] | None = None
 
 
 def testbed() -> Study:
@@ -40,14 +46,14 @@ def testbed() -> Study:
 
 
 def targets_control(study: Study) -> list[str]:
-    current, truth, columns = session(), study.data.truth, study.data.frame.columns
+    truth, columns = study.data.truth, study.data.frame.columns
     linked = sorted(name for name, links in truth.degree if links and name in columns) if truth else []
     names = {quote(name): name for name in linked}  # `several` keeps its keys between commas
     first = [str(study.target)] if study.target in linked else linked[:1]
-    about = (study.data.name, study.target)
-    if st.session_state.get("compared", about) != about:
-        current.settings.pop("targets", None)
-    st.session_state.compared = about
+    last, now = visit_state(_LastCompared), (study.data.name, study.target)
+    if last.data_and_target not in (None, now):
+        reset_control("targets")
+    last.data_and_target = now
     return [names[key] for key in several("targets", "Targets", names, [quote(name) for name in first])]
 
 
@@ -57,10 +63,11 @@ def methods_control() -> list[str]:
 
 
 def sizes_control(data: Dataset) -> list[int]:
-    offered, first = (
-        dict.fromkeys(str(min(size, len(data.frame))) for size in each) for each in (STEPS, SIZES)
-    )
-    return sorted(map(int, several("sizes", "Sample sizes", {size: size for size in offered}, list(first))))
+    def capped(sizes: tuple[int, ...]) -> list[str]:
+        return list(dict.fromkeys(str(min(size, len(data.frame))) for size in sizes))
+
+    chosen = several("sizes", "Sample sizes", {size: size for size in capped(STEPS)}, capped(SIZES))
+    return sorted(map(int, chosen))
 
 
 @lru_cache(maxsize=3)

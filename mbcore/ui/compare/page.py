@@ -1,7 +1,7 @@
 """The Compare page: methods against a known graph, or by how well their genes predict."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -21,7 +21,8 @@ from mbcore.figures.experiments import comparison_curves, prediction_scores
 from mbcore.ui.compare.choices import methods_control, sizes_control, targets_control, testbed
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.job_board import job_board
+from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, headline, notes
 from mbcore.ui.widgets.controls import control, parameter_control, target_control
@@ -32,6 +33,15 @@ LONG_WORK = 5_000_000  # cells, over all the draws
 _TOP = replace(SIZE, label="Genes from each ranker")
 _JUDGES = {"truth": "The known graph", "prediction": "Predicting the target"}
 _SCORES = {"accuracy": "Accuracy", "recall": "True genes found", "precision": "Chosen genes that are true"}
+
+
+@dataclass
+class _SoFar:
+    """The part of a comparison that is done, and its picture."""
+
+    key: object = None
+    part: Comparison | Prediction | None = None
+    figure: go.Figure | None = None
 
 
 def show() -> None:
@@ -87,12 +97,12 @@ def _by_prediction(study: Study) -> None:
         _ask("Choose a target and at least one method on the left.")
     options = {"target": study.target, "target_type": study.target_type, "methods": methods, "size": size}
     work = FOLDS.default * study.data.frame.size
-    how = "This data has no known graph, so methods are judged by prediction. " * (
-        study.data.truth is None
-    ) + (
+    how = (
         "Each method picks its genes from four fifths of the samples and is tested on the other fifth, five "
         "times over. The bars are 95% intervals."
     )
+    if study.data.truth is None:
+        how = f"This data has no known graph, so methods are judged by prediction. {how}"
     result = _run(study, cross_validate, options, work, how, prediction_scores)
     if result is None:
         return
@@ -115,19 +125,20 @@ def _run(
     draw: Callable[[Any], go.Figure],
 ) -> Any:
     """The result; what there was of it at a cancel; or None while it is drawn as it arrives."""
-    key, scratch = (study.key, function.__name__, options), session().scratch
-    if scratch.get(SLOT, {}).get("key") != key:
-        scratch[SLOT] = {"key": key}
-    latest = scratch[SLOT]
+    key, so_far = (study.key, function.__name__, options), data_state(_SoFar)
+    if so_far.key != key:
+        so_far.key, so_far.part, so_far.figure = key, None, None
 
     def watch(part: Comparison | Prediction) -> None:
         if len(part.table):
-            latest.update(part=part, figure=draw(part))
+            figure = draw(part)
+            if so_far.key == key:  # a superseded job may report once more
+                so_far.part, so_far.figure = part, figure
 
     def meanwhile() -> None:
         st.markdown(how)
-        if "figure" in latest:
-            chart(latest["figure"], SLOT)
+        if so_far.figure is not None:
+            chart(so_far.figure, SLOT)
 
     result = jobs.run(
         SLOT,
@@ -135,17 +146,16 @@ def _run(
         lambda progress: function(study.data, watch=watch, progress=progress, **options),
         doing="Comparing the methods",
         public=study.public,
-        large=True,
-        long=cells > LONG_WORK,
+        lane="long" if cells > LONG_WORK else "large",
         meanwhile=meanwhile,
     )
-    if result is None and jobs.job_board().jobs[SLOT].progress.stop[0]:
-        return latest.get("part")
+    if result is None and job_board().was_cancelled(SLOT):
+        return so_far.part
     return result
 
 
 def _ask(request: str) -> None:
-    jobs.job_board().drop(SLOT)
+    job_board().drop(SLOT)
     st.info(request)
     st.stop()
 

@@ -13,7 +13,8 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.reading import Question, read
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import session, use_upload
+from mbcore.ui.runtime.job_board import job_board
+from mbcore.ui.runtime.session import data_state, use_upload
 
 LONG_READ = 50 * 10**6  # bytes
 
@@ -44,17 +45,29 @@ class Request:
         return read(**given, **self.options, progress=progress)
 
 
+@dataclass
+class _Reading:
+    loaded: Request = field(default_factory=Request)  # where the loaded data came from
+    waiting: Request | None = None
+    refusal: str = ""
+
+
 def current_request() -> Request:
     """The one that is waiting or, failing that, the one that the loaded data came from."""
-    kept = session().scratch
-    return kept.get("waiting") or kept.get("loaded") or Request()
+    reading = data_state(_Reading)
+    return reading.waiting or reading.loaded
+
+
+def show_refusal(sentence: str) -> None:
+    """For a callback, which runs outside the page's frame."""
+    data_state(_Reading).refusal = sentence
 
 
 def set_files(role: str, uploads: list[Upload]) -> None:
     """A new matrix starts afresh: only files that have not served another matrix go with it."""
     request = current_request()
     if role == "source":
-        used = session().scratch.get("loaded", Request()).files
+        used = data_state(_Reading).loaded.files
         request = Request({each: files for each, files in request.files.items() if files != used.get(each)})
     files = {each: files for each, files in (request.files | {role: uploads}).items() if files}
     _submit(Request(files, request.options))
@@ -76,24 +89,25 @@ def overrule(option: str, value: Any, *, afresh: bool = False) -> None:
 
 
 def give_up() -> None:
-    session().scratch.pop("waiting", None)
-    session().scratch.pop("refusal", None)
+    reading = data_state(_Reading)
+    reading.waiting, reading.refusal = None, ""
 
 
 def load() -> None:
     """Read the waiting request, if any. The page ends here while that is under way or needs an answer."""
-    kept = session().scratch
-    if "refusal" in kept:
-        st.error(plain(kept["refusal"]), icon=":material/block:")
-    request = kept.get("waiting")
+    reading = data_state(_Reading)
+    if reading.refusal:
+        st.error(plain(reading.refusal), icon=":material/block:")
+    request = reading.waiting
     if request is None:
         return
     if "source" not in request.files:
         st.info("Now add the expression table that this goes with.")
         return
     size = sum(len(upload.content) for upload in request.files["source"])
+    lane: jobs.Lane = "large" if size > LONG_READ else "quick"
     try:
-        data = jobs.run("read", request.key, request.read, doing="Reading", large=size > LONG_READ)
+        data = jobs.run("read", request.key, request.read, doing="Reading", lane=lane)
     except Question as question:
         _ask(question)
         st.stop()
@@ -102,30 +116,30 @@ def load() -> None:
     else:
         if data is not None:
             use_upload(data)
-            session().scratch["loaded"] = request
-        elif jobs.job_board().jobs["read"].progress.stop[0]:
+            data_state(_Reading).loaded = request
+        elif job_board().was_cancelled("read"):
             give_up()
         else:
             st.stop()
-    jobs.job_board().drop("read")
+    job_board().drop("read")
     st.rerun()
 
 
 def _submit(request: Request) -> None:
     give_up()
     if request.files:
-        session().scratch["waiting"] = request
+        data_state(_Reading).waiting = request
 
 
 def _refuse(request: Request, refusal: DataError) -> None:
     """Forget the request, but keep the files that were waiting for a new matrix."""
     give_up()
-    kept, source = session().scratch, request.files["source"]
-    is_new = source != kept.get("loaded", Request()).files.get("source")
+    reading = data_state(_Reading)
+    is_new = request.files["source"] != reading.loaded.files.get("source")
     others = {role: files for role, files in request.files.items() if role != "source"}
     if is_new and others:
-        kept["waiting"] = Request(others)
-    kept["refusal"] = f"{refusal} The data below is still loaded."
+        reading.waiting = Request(others)
+    reading.refusal = f"{refusal} The data below is still loaded."
 
 
 def _ask(question: Question) -> None:

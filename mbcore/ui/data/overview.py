@@ -1,6 +1,7 @@
 """The loaded data: its target, a first look at its samples, and a corner of its table."""
 
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from mbcore.data.variables import is_class
 from mbcore.figures.overview import sample_map, target_spread
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.session import data_state, session
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, headline, notes
 from mbcore.ui.widgets.binding import bound
@@ -33,12 +34,21 @@ MAP_MEANING = (
 CORNER = 100, 30  # the rows and genes of the preview
 
 
+@dataclass
+class _Overview:
+    sentence: str = ""  # kept, as it takes a pass over the whole table
+    colour: str | None = None
+
+    def colour_by(self, name: str | None) -> None:
+        self.colour = name
+
+
 def summary(source: Dataset) -> None:
-    kept = session().scratch
-    if "sentence" not in kept:
-        kept["sentence"] = describe(source)
+    overview = data_state(_Overview)
+    if not overview.sentence:
+        overview.sentence = describe(source)
     name = f"The {source.name} example" if session().source.example else source.name
-    headline(f"{name}: {kept['sentence']}")
+    headline(f"{name}: {overview.sentence}")
     notes(source.notes)
 
 
@@ -74,7 +84,9 @@ def first_look(study: Study) -> None:
             target = study.data.column(study.target)
             gaps = int(target.isna().sum())
             with _title_row():
-                st.markdown("**The target**" + f" is missing in {count(gaps, 'sample')}" * bool(gaps))
+                st.markdown(
+                    f"**The target** is missing in {count(gaps, 'sample')}" if gaps else "**The target**"
+                )
             chart(target_spread(target, _as_class(study, study.target)), "target")
     notes(step.text for step in study.data.steps.values())
 
@@ -90,10 +102,10 @@ def preview(data: Dataset) -> None:
 
 
 def _samples(study: Study) -> None:
-    data, kept = study.data, session().scratch
+    data, overview = study.data, data_state(_Overview)
     varying = [name for name in data.annotations if data.frame[name].nunique() > 1]
     options = list(dict.fromkeys([study.target, *varying] if study.target else varying))
-    colour = kept["colour"] if kept.get("colour") in options else study.target
+    colour = overview.colour if overview.colour in options else study.target
     with _title_row():
         st.markdown("**Samples that are alike lie together**", help=MAP_MEANING)
         if options:
@@ -103,7 +115,7 @@ def _samples(study: Study) -> None:
                 "width": 240,
             }
             looks |= {"options": options, "label_visibility": "collapsed"}
-            bound(st.selectbox, "colour", "Colour by", colour, partial(kept.__setitem__, "colour"), **looks)
+            bound(st.selectbox, "colour", "Colour by", colour, overview.colour_by, **looks)
     found = jobs.run(
         "components", study.key, lambda _: principal_components(data), doing="Mapping the samples"
     )

@@ -1,5 +1,6 @@
 """The steps and options of `prepare`, each beside what it did."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,90 +10,95 @@ from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.data.dataset import Dataset
 from mbcore.data.scale import SCALES, guess_scale
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.session import PreparationChoices, session
 from mbcore.ui.widgets.binding import bound
 
 MOST_VALUES = 100  # of an annotation that picks samples
+_USES = {
+    "adjust": ("Adjust for", "Removes the effect of a batch, age or other covariate from every gene."),
+    "candidates": ("Add as candidates", "These compete with the genes, and appear in rankings and graphs."),
+}
 
 
 def preparation(source: Dataset, prepared: Dataset | None) -> None:
     """`prepared` is None while the work is under way, or if these options were refused."""
-    options, done = session().preparation, prepared.steps if prepared else {}
+    choices = session().preparation
     left, right = st.columns([3, 2], gap="large")
     with left:
-        for name, step in STEPS.items():
-            on = options.get(name, True)
-            switch, effect = st.columns([2, 3], vertical_alignment="center")
-            with switch:
-                bound(st.toggle, name, step.label, on, partial(_set, name, True), help=step.help)
-            idle = "Off." if not on else "Not needed for this data." if prepared else ""
-            effect.caption(plain(done[name].text) if name in done else idle)
-        for name in (name for name in done if name not in STEPS):
-            st.caption(f":material/check: {plain(done[name].text)}")
+        _steps(prepared, choices)
     with right:
-        _genes(source, options)
+        _genes(source, choices)
         if source.annotations:
-            _annotations(source, options)
-        if options:
-            st.button("Back to the recommended preparation", on_click=options.clear)
+            _annotations(source, choices)
+        if choices.options():
+            st.button("Back to the recommended preparation", on_click=_recommend)
 
 
-def _genes(source: Dataset, options: dict[str, Any]) -> None:
+def choose(option: str, value: Any) -> None:
+    """Set one field of the visitor's `PreparationChoices`."""
+    current = session()
+    current.preparation = replace(current.preparation, **{option: value})
+
+
+def _recommend() -> None:
+    session().preparation = PreparationChoices()
+
+
+def _steps(prepared: Dataset | None, choices: PreparationChoices) -> None:
+    def turn(step: str, on: bool) -> None:
+        off = session().preparation.steps_off
+        choose("steps_off", off - {step} if on else off | {step})
+
+    done = prepared.steps if prepared else {}
+    for name, step in STEPS.items():
+        on = name not in choices.steps_off
+        switch, effect = st.columns([2, 3], vertical_alignment="center")
+        with switch:
+            bound(st.toggle, name, step.label, on, partial(turn, name), help=step.help)
+        if name in done:
+            effect.caption(plain(done[name].text))
+        elif not on:
+            effect.caption("Off.")
+        elif prepared:
+            effect.caption("Not needed for this data.")
+    for name in done:
+        if name not in STEPS:
+            st.caption(f":material/check: {plain(done[name].text)}")
+
+
+def _genes(source: Dataset, choices: PreparationChoices) -> None:
     guess = guess_scale(source)
+
+    def overrule(scale: str) -> None:
+        choose("scale", None if scale == guess else scale)
+
     meaning = "Told from the values. It decides which steps are needed."
     bound(
         st.selectbox,
         "scale",
         "The values are",
-        options.get("scale", guess),
-        partial(_set, "scale", guess),
+        choices.scale or guess,
+        overrule,
         options=SCALES,
         help=meaning,
     )
-    with st.expander("Keep fewer genes", expanded="top" in options or "genes" in options):
-        looks: dict[str, Any] = {
-            "min_value": 2,
-            "step": 100,
-            "placeholder": "All",
-            "clearable": True,
-            "help": TOP.help,
-        }
-        bound(
-            st.number_input,
-            "top",
-            TOP.label,
-            options.get("top"),
-            partial(_set, "top", None),
-            **looks,
-        )
-        pasted = options.get("genes", "")
-        bound(
-            st.text_area,
-            "genes",
-            "Keep only these genes",
-            pasted,
-            partial(_set, "genes", ""),
-            placeholder="TP53, MYC, EGFR",
-        )
+    with st.expander("Keep fewer genes", expanded=bool(choices.top or choices.genes)):
+        looks: dict[str, Any] = {"min_value": 2, "step": 100, "placeholder": "All", "help": TOP.help}
+        bound(st.number_input, "top", TOP.label, choices.top, partial(choose, "top"), clearable=True, **looks)
+        label, keep = "Keep only these genes", partial(choose, "genes")
+        bound(st.text_area, "genes", label, choices.genes, keep, placeholder="TP53, MYC, EGFR")
 
 
-def _annotations(source: Dataset, options: dict[str, Any]) -> None:
+def _annotations(source: Dataset, choices: PreparationChoices) -> None:
     levels = source.frame[source.annotations].nunique()
-    with st.expander("Keep fewer samples", expanded="subset" in options):
-        _subset(source, list(levels.index[levels.between(2, MOST_VALUES)]), options.get("subset", {}))
-    uses = {
-        "adjust": ("Adjust for", "Removes the effect of a batch, age or other covariate from every gene."),
-        "candidates": (
-            "Add as candidates",
-            "These compete with the genes, and appear in rankings and graphs.",
-        ),
-    }
-    with st.expander("Use annotations", expanded=not uses.keys().isdisjoint(options)):
-        for option, (label, meaning) in uses.items():
-            chosen = options.get(option, [])
+    with st.expander("Keep fewer samples", expanded=bool(choices.subset)):
+        _subset(source, list(levels.index[levels.between(2, MOST_VALUES)]), choices.subset)
+    with st.expander("Use annotations", expanded=bool(choices.adjust or choices.candidates)):
+        for option, chosen in (("adjust", choices.adjust), ("candidates", choices.candidates)):
+            label, meaning = _USES[option]
             usable = [name for name in levels.index[levels > 1] if name != session().target or name in chosen]
             bound(
-                st.multiselect, option, label, chosen, partial(_set, option, []), options=usable, help=meaning
+                st.multiselect, option, label, chosen, partial(choose, option), options=usable, help=meaning
             )
 
 
@@ -100,26 +106,13 @@ def _subset(source: Dataset, usable: list[str], subset: dict[str, list[str]]) ->
     def values(name: str) -> list[str]:
         return sorted(map(str, source.frame[name].dropna().unique()))
 
-    def choose(names: list[str]) -> None:
-        _set("subset", {}, {name: subset.get(name) or values(name) for name in names})
+    def pick_by(names: list[str]) -> None:
+        choose("subset", {name: subset.get(name) or values(name) for name in names})
 
     def keep(name: str, kept: list[str]) -> None:
-        _set("subset", {}, subset | {name: kept})
+        choose("subset", subset | {name: kept})
 
-    bound(st.multiselect, "subset", "Pick samples by", list(subset), choose, options=usable)
+    bound(st.multiselect, "subset", "Pick samples by", list(subset), pick_by, options=usable)
     for name, kept in subset.items():
-        bound(
-            st.multiselect,
-            f"subset-{name}",
-            f"Keep {plain(name)}",
-            kept,
-            partial(keep, name),
-            options=values(name),
-        )
-
-
-def _set(option: str, default: Any, value: Any) -> None:
-    options = session().preparation
-    options[option] = value
-    if value == default:
-        del options[option]
+        label = f"Keep {plain(name)}"
+        bound(st.multiselect, f"subset-{name}", label, kept, partial(keep, name), options=values(name))

@@ -1,19 +1,19 @@
 """The three ways to get data in: upload, paste, or pick an example."""
 
-from functools import partial
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
 from mbcore.data.examples import EXAMPLES, Example
-from mbcore.ui.data.loading import Upload, current_request, set_files, set_table
+from mbcore.ui.data.loading import Upload, current_request, set_files, set_table, show_refusal
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import EXAMPLE_LIMITS, session, use_example
+from mbcore.ui.runtime.session import EXAMPLE_LIMITS, session, use_example, visit_state
+from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.widgets.binding import bound
 
 BOXES = {
@@ -31,6 +31,11 @@ BOXES = {
     "annotation": ("Gene symbols (optional)", "A GEO platform table, a .chip file, or two columns.", None),
     "truth": ("Known graph (optional)", "An edge list or adjacency matrix to score results against.", None),
 }
+
+
+@dataclass
+class _Uploaders:
+    used: Counter[str] = field(default_factory=Counter)  # a box is emptied by giving it a new key
 
 
 def upload_boxes() -> None:
@@ -109,24 +114,26 @@ def _use(name: str | None, **options: Any) -> None:
     try:
         if name is not None:
             use_example(name, **options)
-    except DataError as refusal:  # a callback runs outside the page's frame
-        session().scratch["refusal"] = str(refusal)
+    except DataError as refusal:
+        show_refusal(str(refusal))
 
 
 def _box(role: str, several: bool) -> None:
     """An uploader that hands its files over and empties itself, so that one list says what is in use."""
-    key = st.session_state.setdefault(f"uploader-{role}", uuid4().hex)
+    used = visit_state(_Uploaders).used
+    key = f"uploader-{role}-{used[role]}"
 
     def take() -> None:
         given = st.session_state[key] if several else [st.session_state[key]]
         files = [file for file in given if isinstance(file, UploadedFile)]  # not those handed over already
-        if uploads := [Upload(file.name, file.getvalue()) for file in files]:
-            (set_table if role == "source" else partial(set_files, role))(uploads)
-        st.session_state[f"uploader-{role}"] = uuid4().hex
-        if context := get_script_run_ctx():  # or Streamlit would hold every upload until the tab closes
-            store: Any = context.uploaded_file_mgr
-            for file in files:
-                store.remove_file(context.session_id, file.file_id)
+        uploads = [Upload(file.name, file.getvalue()) for file in files]
+        if uploads and role == "source":
+            set_table(uploads)
+        elif uploads:
+            set_files(role, uploads)
+        used[role] += 1
+        for file in files:
+            discard_upload(file)
 
     label, hint, meaning = BOXES[role]
     with st.container(key=f"box-{role}", gap="xxsmall"):

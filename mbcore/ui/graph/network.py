@@ -1,7 +1,6 @@
 """The picture on the Causal graph page: which part is shown, how it is coloured, and where nodes stay."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from mbcore.figures.graph import SMALL_GRAPH, graph_figure, visible
 from mbcore.figures.layout import Places, arrange
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.job_board import job_board
-from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import control, gene_control, switch
@@ -27,6 +26,17 @@ _SUPPORTS = [step / 10 for step in range(11)]
 _STABILITY = "pc/stability"
 _MOST_EDGES = 20_000
 _ZOOM_LABELS = Path(__file__).with_name("zoom_labels.html")
+
+
+@dataclass
+class _Layout:
+    """Where the genes were last drawn, and for which part of which graph."""
+
+    view: object = None
+    places: Places = field(default_factory=dict)
+
+    def forget(self) -> None:
+        self.places = {}
 
 
 @dataclass(frozen=True)
@@ -67,17 +77,7 @@ class NetworkView:
         chart(figure, "graph", clickable=True, wheel=large)
         if large:
             st.html(_ZOOM_LABELS, unsafe_allow_javascript=True)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                "An arrow runs from a likely cause to its effect; a plain line has no known direction. "
-                + "Thicker lines are more stable. " * (answer.least_support is not None)
-                + "Click a gene for its data, or the dot on a link for the reason. "
-                + "Drag to pan, and zoom with "
-                + ("the mouse wheel to see more names." if large else "the buttons at the top right.")
-            )
-            tidy = "Genes keep their places while you move a slider. This lays them out afresh."
-            forget = partial(session().scratch.pop, "places", None)
-            st.button("Tidy the layout", type="tertiary", help=tidy, on_click=forget)
+        _key_to_the_picture(answer, large)
         notes(remarks)
         return replace(answer, figure=lambda: figure)
 
@@ -128,13 +128,27 @@ class NetworkView:
         return pd.concat([drawn, pd.DataFrame({"source": centre, "target": near, "kind": "explained"})])
 
     def _places(self, shown: nx.Graph) -> Places:
-        scratch = session().scratch
-        view = (
-            (self.study.key, self.centre, self.hops) if self.hops and self.centre else self.study.data.genes
-        )
-        last_view, places = scratch.get("places", (view, {}))
-        scratch["places"] = view, arrange(shown, places if view == last_view else {})
-        return scratch["places"][1]
+        layout = data_state(_Layout)
+        view: object = self.study.data.genes
+        if self.hops and self.centre:
+            view = self.study.key, self.centre, self.hops
+        if view != layout.view:
+            layout.forget()
+        layout.view, layout.places = view, arrange(shown, layout.places)
+        return layout.places
+
+
+def _key_to_the_picture(answer: Answer, large: bool) -> None:
+    lines = ["An arrow runs from a likely cause to its effect; a plain line has no known direction."]
+    if answer.least_support is not None:
+        lines.append("Thicker lines are more stable.")
+    lines.append("Click a gene for its data, or the dot on a link for the reason.")
+    zoom = "the mouse wheel to see more names" if large else "the buttons at the top right"
+    lines.append(f"Drag to pan, and zoom with {zoom}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(" ".join(lines))
+        tidy = "Genes keep their places while you move a slider. This lays them out afresh."
+        st.button("Tidy the layout", type="tertiary", help=tidy, on_click=data_state(_Layout).forget)
 
 
 def _say_score(score: GraphScore) -> None:

@@ -8,14 +8,9 @@ from mbcore.graphs import pc
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import refusals, study_sidebar
 from mbcore.ui.graph import views
+from mbcore.ui.graph.knowledge import knowledge_editor, knowledge_notes
 from mbcore.ui.graph.network import NetworkView
-from mbcore.ui.graph.search import (
-    confirm_long_search,
-    knowledge_editor,
-    knowledge_notes,
-    narrowed,
-    reach_control,
-)
+from mbcore.ui.graph.search import confirm_long_search, narrowed, reach_control
 from mbcore.ui.widgets.answers import notes
 from mbcore.ui.widgets.controls import parameter_control, view_control
 from mbcore.ui.widgets.downloads import lead_with
@@ -38,10 +33,10 @@ def show() -> None:
         confirm_long_search(study, options)
         graph = study.require("pc", pc, doing="Learning the graph", **options)
         heading, answer = st.container(), present(graph, study.data)
-        has_effects = bool(study.target) and graph.test != "g2"
-        view = view_control(
-            "graph_view", ["Graph", "Links and α", *["Influence on the target"] * has_effects]
-        )
+        offered = ["Graph", "Links and α"]
+        if study.target and graph.test != "g2":
+            offered.append("Influence on the target")
+        view = view_control("graph_view", offered)
         with refusals():
             if view == "Graph":
                 answer = network.draw(answer, options)

@@ -11,8 +11,9 @@ from mbcore.figures.graph import alpha_figure
 from mbcore.graphs import Graph
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import chart, searchable_table
+from mbcore.ui.widgets.answers import chart
 from mbcore.ui.widgets.controls import gene_control
+from mbcore.ui.widgets.tables import searchable_table
 
 _MANY_GENES = 1000  # beyond this the loosest α takes longer than all the others together
 

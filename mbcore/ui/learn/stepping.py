@@ -1,6 +1,6 @@
 """Lesson 4: PC one step at a time."""
 
-from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,9 +10,8 @@ from mbcore.graphs import TraceStep
 from mbcore.lessons.figures import arrows, sketch, step_figure
 from mbcore.lessons.models import CASCADE, cascade_steps
 from mbcore.ui.learn.parts import outcome, panel, worked_out
-from mbcore.ui.runtime.session import session
 from mbcore.ui.widgets.answers import headline
-from mbcore.ui.widgets.controls import control
+from mbcore.ui.widgets.controls import control, set_control
 
 PLACES = {"A": (0.0, 1.0), "B": (0.45, 0.0), "C": (1.3, 1.65), "D": (2.6, 1.0), "E": (2.15, 0.0)}
 PHASES = {
@@ -35,10 +34,8 @@ def show() -> None:
         at = control(st.select_slider, "step", "Step", range(last + 1), 0)
     change = next((later for later in range(at + 1, last) if steps[later].kind != "test"), last)
     for label, to in {"Back": max(at - 1, 0), "Next": min(at + 1, last), "Next change": change}.items():
-        move = partial(session().settings.update, step=to)
-        buttons.button(
-            label, type="primary" if label == "Next" else "secondary", disabled=to == at, on_click=move
-        )
+        kind: Any = "primary" if label == "Next" else "secondary"
+        buttons.button(label, type=kind, disabled=to == at, on_click=set_control, args=("step", to))
     outcome(f"**{_phase(steps[at])}.** {steps[at].text}")
     left, right = st.columns([3, 2], gap="large")
     with left:

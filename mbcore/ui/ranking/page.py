@@ -12,9 +12,10 @@ from mbcore.figures.ranking import heat_map, rank_paths
 from mbcore.rankers import epsilon_path, rank
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import study_sidebar
-from mbcore.ui.widgets.answers import chart, id_notes, notes, searchable_table
+from mbcore.ui.widgets.answers import chart, id_notes, notes
 from mbcore.ui.widgets.controls import method_control, parameter_control, switch, view_control
 from mbcore.ui.widgets.downloads import lead_with
+from mbcore.ui.widgets.tables import searchable_table
 
 SHOWN = ["rank", "gene", "gain", "highest", "difference", "correlation", "score", "estimated"]
 

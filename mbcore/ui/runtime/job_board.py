@@ -26,7 +26,8 @@ class ResultCache:
 
     def get(self, key: str) -> Any:
         with self._lock:
-            return self._results.get(key, (None,))[0]
+            result, _ = self._results.get(key, (None, 0))
+        return result
 
     def put(self, key: str, result: Any) -> None:
         arrays: list[pickle.PickleBuffer] = []  # weighed where they lie, without a copy
@@ -37,77 +38,136 @@ class ResultCache:
                 self._results[key] = result, size
 
 
+_PUBLIC_RESULTS = ResultCache(128)
+
+
+@dataclass(frozen=True)
+class Order:
+    """Work that a page asks for."""
+
+    slot: str  # holds one job at a time; "pc/stability" is a part of "pc"
+    key: object  # its `repr` covers everything that the result depends on
+    work: Callable[[Progress], Any]
+    public: bool  # on bundled data, so that visitors may share the result
+
+    @property
+    def name(self) -> str:
+        return f"{self.slot} {self.key!r}"
+
+    @property
+    def early_slot(self) -> str:
+        return f"{self.slot}/{self.name}"
+
+
 @dataclass
 class Job:
-    future: Future[Any]
-    progress: Progress
+    future: Future[Any] = field(default_factory=Future)
+    progress: Progress = field(default_factory=Progress)
+    awaited: bool = False  # a page has already waited for it
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self.progress.stop[0])
 
     def cancel(self) -> None:
         self.progress.cancel()
         self.future.cancel()
 
 
-def _let_go(future: Future[Any]) -> None:
+class JobBoard:
+    """One visitor's jobs and earlier results.
+
+    A page that is being interrupted still runs beside the one that replaces it, so every change is locked.
+    """
+
+    def __init__(self) -> None:
+        self.jobs: dict[str, Job] = {}
+        self.results = ResultCache(64)
+        self.seconds: dict[str, float] = {}  # what each slot's last job took
+        self._asked: dict[str, str] = {}  # the name of each slot's last order
+        self._subject = ""
+        self._lock = threading.RLock()
+
+    def job_for(self, order: Order, pool: Executor) -> Job:
+        """The job that fills this order: finished, under way or new. It supersedes the slot's others."""
+        with self._lock:
+            if self._asked.get(order.slot) != order.name:
+                self._supersede(order)
+            if (known := self._cache(order).get(order.name)) is not None:
+                finished = Job()
+                finished.future.set_result(known)
+                return finished
+            if order.slot not in self.jobs:
+                self.jobs[order.slot] = self._start(order, pool)
+            return self.jobs[order.slot]
+
+    def start_early(self, order: Order, pool: Executor) -> None:
+        """Begin an order that may come next, and leave the slot's job alone."""
+        with self._lock:
+            if order.early_slot not in self.jobs and self._cache(order).get(order.name) is None:
+                self.jobs[order.early_slot] = self._start(order, pool)
+
+    def was_cancelled(self, slot: str) -> bool:
+        """Whether the visitor pressed Cancel on this slot's job."""
+        job = self.jobs.get(slot)
+        return job is not None and job.cancelled
+
+    def drop(self, slot: str) -> None:
+        """Cancel and forget the slot's job, and those of its parts."""
+        with self._lock:
+            for each in list(self.jobs):
+                if slot in (each, each.partition("/")[0]):
+                    self.jobs.pop(each).cancel()
+
+    def clear(self) -> None:
+        with self._lock:
+            for slot in list(self.jobs):
+                self.drop(slot)
+
+    def turn_to(self, subject: str) -> None:
+        """Stop every job if they were for other data or another target."""
+        with self._lock:
+            if subject != self._subject:
+                self._subject = subject
+                self.clear()
+
+    def _cache(self, order: Order) -> ResultCache:
+        return _PUBLIC_RESULTS if order.public else self.results
+
+    def _supersede(self, order: Order) -> None:
+        """The slot's jobs stop, but for one that began on this order early."""
+        early = self.jobs.pop(order.early_slot, None)
+        if order.slot in self._asked:
+            self.drop(order.slot)
+        self._asked[order.slot] = order.name
+        if early and not early.future.cancel():  # one that is still queued moves to its proper pool
+            self.jobs[order.slot] = early
+
+    def _start(self, order: Order, pool: Executor) -> Job:
+        rest = partial(give_way, id(self), time.monotonic())
+        progress = Progress(message="waiting for its turn", rest=rest)
+
+        def work_and_remember() -> Any:
+            progress.report(0, "")
+            began = time.monotonic()
+            result = order.work(progress)
+            progress.check()  # a result that was cut short must not be remembered as the answer
+            self.seconds[order.slot] = time.monotonic() - began
+            self._cache(order).put(order.name, result)
+            return result
+
+        future = pool.submit(work_and_remember)
+        future.add_done_callback(_clear_traceback)
+        return Job(future, progress)
+
+
+def _clear_traceback(future: Future[Any]) -> None:
     """The traceback of a failed or cancelled job would keep all of its arrays."""
     if not future.cancelled() and (failure := future.exception()):
         traceback.clear_frames(failure.__traceback__)
 
 
-@dataclass
-class JobBoard:
-    """One visitor's jobs, at most one a slot, and their earlier results."""
-
-    jobs: dict[str, Job] = field(default_factory=dict)
-    keys: dict[str, str] = field(default_factory=dict)  # what each slot was last asked for
-    memory: ResultCache = field(default_factory=lambda: ResultCache(64))
-    seconds: dict[str, float] = field(default_factory=dict)  # what each slot's last job took
-
-    def memory_for(self, public: bool) -> ResultCache:
-        return _PUBLIC if public else self.memory
-
-    def start(
-        self, lane: Executor, slot: str, name: str, work: Callable[[Progress], Any], public: bool
-    ) -> Job:
-        progress = Progress(
-            message="waiting for its turn", rest=partial(give_way, id(self), time.monotonic())
-        )
-
-        def work_and_remember() -> Any:
-            progress.report(0, "")
-            began, result = time.monotonic(), work(progress)
-            progress.check()  # a result that was cut short must not be remembered as the answer
-            self.seconds[slot] = time.monotonic() - began
-            self.memory_for(public).put(name, result)
-            return result
-
-        future = lane.submit(work_and_remember)
-        future.add_done_callback(_let_go)
-        return Job(future, progress)
-
-    def supersede(self, slot: str, name: str) -> None:
-        """The slot is now asked for `name`. Its jobs stop, but for one that began on that early."""
-        early = self.jobs.pop(f"{slot}/{name}", None)
-        if slot in self.keys:
-            self.drop(slot)
-        self.keys[slot] = name
-        if early and not early.future.cancel():
-            self.jobs[slot] = early
-
-    def drop(self, slot: str) -> None:
-        """Cancel the slot's job, and those of its parts, such as "pc/stability" for "pc"."""
-        for each in list(self.jobs):
-            if slot in (each, each.partition("/")[0]) and (job := self.jobs.pop(each, None)):
-                job.cancel()
-
-    def clear(self) -> None:
-        for slot in list(self.jobs):
-            self.drop(slot)
-
-
-_PUBLIC = ResultCache(128)  # results on bundled data only
-
-
 @st.cache_resource(scope="session", on_release=JobBoard.clear, show_spinner=False)
 def job_board() -> JobBoard:
-    """Released when the visitor's tab closes, which stops their jobs."""
+    """This visitor's. It is released when their tab closes, which stops their jobs."""
     return JobBoard()

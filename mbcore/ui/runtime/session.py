@@ -1,17 +1,21 @@
 """What one visitor has chosen. It outlives page switches and, for bundled data, lives in the URL too."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import streamlit as st
 
 from mbcore.core.errors import DataError
+from mbcore.core.methods.preparation import STEPS
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import example
 from mbcore.data.preparation import prepare
+
+State = TypeVar("State")
 
 FIRST_EXAMPLE = "alarm"
 # The options of `example` that a link may set, and the largest that the dashboard samples.
@@ -27,21 +31,64 @@ class Source:
     example: dict[str, Any] | None = None  # the link that remakes bundled data; None for a visitor's own
 
 
+@dataclass(frozen=True)
+class PreparationChoices:
+    """Where the visitor departs from the recommended preparation. Fields are keywords of `prepare`."""
+
+    steps_off: frozenset[str] = frozenset()
+    scale: str | None = None
+    top: int | None = None
+    genes: str = ""  # as pasted
+    subset: dict[str, list[str]] = field(default_factory=dict)
+    adjust: list[str] = field(default_factory=list)
+    candidates: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> "PreparationChoices":
+        steps_off = frozenset(step for step in STEPS if not options.get(step, True))
+        return cls(steps_off, **{name: value for name, value in options.items() if name not in STEPS})
+
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments of `prepare`; none for the recommended preparation."""
+        chosen = {name: value for name, value in asdict(self).items() if value and name != "steps_off"}
+        return dict.fromkeys(sorted(self.steps_off), False) | chosen
+
+
 @dataclass
 class Session:
+    """What all pages share about the loaded data. A page keeps what is its own with `data_state`."""
+
     source: Source
     target: str | None = None
     target_type: str | None = None  # None: told from the values
-    preparation: dict[str, Any] = field(default_factory=dict)  # keyword arguments of `prepare`
-    settings: dict[str, Any] = field(default_factory=dict)  # the values of the controls
-    scratch: dict[str, Any] = field(default_factory=dict)  # anything else that goes when the data goes
-    focus: tuple[str, ...] = ()  # the gene, or pair of genes, whose card is open
+    preparation: PreparationChoices = field(default_factory=PreparationChoices)
+    controls: dict[str, str] = field(default_factory=dict)  # as a link spells them; see `widgets.controls`
+    card: tuple[str, ...] = ()  # the gene, or pair of genes, whose card is open
+    cards_opened: int = 0
+    states: dict[type, Any] = field(default_factory=dict)
+
+    def open_card(self, genes: Iterable[str]) -> None:
+        self.card = tuple(genes)
+        self.cards_opened += 1
+
+    def close_card(self) -> None:
+        self.card = ()
 
 
 def session() -> Session:
     if "session" not in st.session_state:
         st.session_state.session = _from_link(st.query_params.to_dict())
     return st.session_state.session
+
+
+def data_state(kind: type[State]) -> State:
+    """This visitor's one instance of a dataclass, made afresh whenever other data is loaded."""
+    return session().states.setdefault(kind, kind())
+
+
+def visit_state(kind: type[State]) -> State:
+    """This visitor's one instance of a dataclass, kept until they leave."""
+    return st.session_state.setdefault("states", {}).setdefault(kind, kind())
 
 
 def use_example(name: str, **options: Any) -> None:
@@ -63,7 +110,8 @@ def data_link() -> dict[str, Any]:
     current = session()
     if current.source.example is None:
         return {}
-    preparation = json.dumps(current.preparation) if current.preparation else None
+    options = current.preparation.options()
+    preparation = json.dumps(options) if options else None
     choices = {"target": current.target, "target_type": current.target_type, "prepare": preparation}
     return {**current.source.example, **choices}
 
@@ -78,19 +126,14 @@ def show_in_url(name: str, value: object) -> None:
 
 def _use(source: Source) -> None:
     """Keep the choices if the new data is another sample or reading of the same table."""
-    old = session()
-    new = st.session_state.session = Session(source, source.data.target)
-    new.settings = {name: value for name, value in old.settings.items() if name.startswith("data_")}
-    if (
-        source.data.name == old.source.data.name
-        and old.source.data.frame.columns.isin(source.data.frame.columns).all()
-    ):
-        new.target, new.target_type, new.preparation = (
-            old.target or new.target,
-            old.target_type,
-            old.preparation,
-        )
-        new.settings = old.settings
+    old, new = session(), Session(source, source.data.target)
+    before, after = old.source.data, source.data
+    if before.name == after.name and before.frame.columns.isin(after.frame.columns).all():
+        new.target, new.target_type = old.target or new.target, old.target_type
+        new.preparation, new.controls = old.preparation, old.controls
+    else:  # the Data page stays on the tab where the visitor is working
+        new.controls = {name: text for name, text in old.controls.items() if name.startswith("data_")}
+    st.session_state.session = new
     st.query_params.clear()
 
 
@@ -104,19 +147,18 @@ def _example_source(name: str, **options: Any) -> Source:
 
 
 def _from_link(link: dict[str, str]) -> Session:
-    """A first visit: the data that the URL names. Each control reads its own value from `settings`."""
+    """A first visit: the data that the URL names. Each control reads its own value from `controls`."""
     try:
         options = {name: json.loads(link[name]) for name in EXAMPLE_LIMITS if name in link}
         source = _example_source(link.get("example", FIRST_EXAMPLE), **options)
     except (ValueError, TypeError):
         st.toast("This link names data that is not bundled here, so it opens the first example.")
         source, link = _example_source(FIRST_EXAMPLE), {}
-    first = Session(source, link.get("target", source.data.target), link.get("target_type"), settings=link)
+    first = Session(source, link.get("target", source.data.target), link.get("target_type"), controls=link)
     try:
-        options = dict(json.loads(link.get("prepare", "{}")))
-        if options:
+        if options := json.loads(link.get("prepare", "{}")):
             prepare(source.data, first.target, **options)
-        first.preparation = options
+            first.preparation = PreparationChoices.from_options(options)
     except (ValueError, TypeError, AttributeError):
         st.toast("The preparation in this link does not fit the data, so the recommended one is used.")
     return first

@@ -11,6 +11,7 @@ from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.preparation import prepare
 from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import session
 
 Output = TypeVar("Output")
@@ -41,15 +42,16 @@ class Study:
         **options: Any,
     ) -> Output | None:
         """`function` of this data and target as a background job; None while it is under way."""
-        large = self.data.frame.size > LONG_WORK
+        lane = "long" if long else _lane(self.data)
         key, work = self._job(function, options)
-        return jobs.run(slot, key, work, doing=doing, public=self.public, large=large, long=long)
+        return jobs.run(slot, key, work, doing=doing, public=self.public, lane=lane)
 
     def look_ahead(self, slot: str, function: Callable[..., Any], slider: Parameter, **options: Any) -> None:
         """Begin on the stops on either side of this slider's value in `options`."""
         if (value := options[slider.name]) in slider.steps:
             place = slider.steps.index(value)
-            for stop in (*slider.steps[place + 1 :][:1], *slider.steps[:place][-1:]):
+            above, below = slider.steps[place + 1 :], slider.steps[:place]
+            for stop in (*above[:1], *below[-1:]):
                 jobs.look_ahead(slot, *self._job(function, options | {slider.name: stop}), public=self.public)
 
     def _job(
@@ -67,21 +69,23 @@ class Study:
         return result
 
 
+def _lane(data: Dataset) -> jobs.Lane:
+    return "large" if data.frame.size > LONG_WORK else "quick"
+
+
 def current_study() -> Study | None:
     """None, after drawing progress, while the data is being prepared."""
     current = session()
-    source, target, options = current.source, current.target, dict(current.preparation)
+    source, target, options = current.source, current.target, current.preparation.options()
     key, public = repr((source.key, target, options)), source.example is not None
-    if st.session_state.get("prepared") != key:
-        st.session_state.prepared = key
-        jobs.job_board().clear()  # every job was for other data or another target
+    job_board().turn_to(key)
     data = jobs.run(
         "prepare",
         key,
         lambda progress: prepare(source.data, target, progress=progress, **options),
         doing="Preparing the data",
         public=public,
-        large=source.data.frame.size > LONG_WORK,
+        lane=_lane(source.data),
     )
     if data is None:
         return None

@@ -7,17 +7,16 @@ import asyncio
 import ctypes
 import gc
 import platform
-from typing import Any
 
 import pyarrow
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from mbcore.ui.runtime.streamlit_internals import AppSession, close_if_absent, current_visit
 
 _countdowns: dict[str, asyncio.TimerHandle] = {}
 
 
-def _count_down(visit: Any) -> None:
+def _count_down(visit: AppSession) -> None:
     """Runs on the server's event loop, when the visitor's connection closes."""
     if earlier := _countdowns.get(visit.id):
         earlier.cancel()
@@ -25,12 +24,9 @@ def _count_down(visit: Any) -> None:
     _countdowns[visit.id] = asyncio.get_running_loop().call_later(seconds, _forget, visit)
 
 
-def _forget(visit: Any) -> None:
+def _forget(visit: AppSession) -> None:
     del _countdowns[visit.id]
-    if not runtime.get_instance().is_active_session(visit.id):
-        runtime.get_instance().close_session(visit.id)
-        # The server's loop holds on to the last visit that it served, and `clear` would leave the callbacks.
-        visit.session_state.__init__()
+    if close_if_absent(visit):
         asyncio.get_running_loop().call_soon(_release)
 
 
@@ -42,6 +38,5 @@ def _release() -> None:
 
 
 @st.cache_resource(scope="session", on_release=_count_down, show_spinner=False)
-def forget_after_leaving() -> Any:
-    context = get_script_run_ctx()
-    return context and runtime.get_instance().get_app_session(context.session_id)
+def forget_after_leaving() -> AppSession | None:
+    return current_visit()

@@ -1,10 +1,19 @@
 """A widget that shows a value kept elsewhere."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+
+from mbcore.ui.runtime.session import visit_state
+
+
+@dataclass
+class _WidgetKeys:
+    versions: Counter[str] = field(default_factory=Counter)
 
 
 def bound(
@@ -22,8 +31,8 @@ def bound(
     The value goes in as the widget's default, under a new key whenever it changed elsewhere. One that is
     set through `st.session_state` is sent only once, and lost if that run is cut short.
     """
-    versions = st.session_state.setdefault("versions", {})
-    if st.session_state.get(f"{name}-{versions.setdefault(name, 0)}", value) != value:
+    versions = visit_state(_WidgetKeys).versions
+    if st.session_state.get(f"{name}-{versions[name]}", value) != value:
         versions[name] += 1
     key, takes = f"{name}-{versions[name]}", inspect.signature(widget).parameters
     if clearable:  # only a widget without a default can be cleared, so its value is sent on every run

@@ -1,9 +1,8 @@
 """Controls whose values survive page switches and, for bundled data, stand in the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -14,12 +13,28 @@ from mbcore.ui.runtime.session import session, set_target, show_in_url
 from mbcore.ui.widgets.binding import bound
 from mbcore.ui.widgets.name_picker import name_picker
 
+Option = TypeVar("Option")
+
 
 def control(
-    widget: Callable[..., Any], name: str, label: str, options: Sequence[Any], default: Any, **looks: Any
-) -> Any:
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    options: Sequence[Option],
+    default: Option,
+    **looks: Any,
+) -> Option:
     """One of `options`, chosen with `widget`: st.selectbox, st.radio, st.select_slider and the like."""
     return _kept(widget, name, label, options, default, options=options, **looks)
+
+
+def set_control(name: str, value: object) -> None:
+    """Move a control from elsewhere, such as a button."""
+    session().controls[name] = str(value)
+
+
+def reset_control(name: str) -> None:
+    session().controls.pop(name, None)
 
 
 def switch(name: str, label: str, default: bool = False, **looks: Any) -> bool:
@@ -28,11 +43,11 @@ def switch(name: str, label: str, default: bool = False, **looks: Any) -> bool:
 
 def several(name: str, label: str, labels: Mapping[str, str], default: list[str]) -> list[str]:
     """Any number of the keys of `labels`."""
-    settings = session().settings
-    chosen = [each for each in settings.get(name, ",".join(default)).split(",") if each in labels]
+    kept = session().controls.get(name, ",".join(default))
+    chosen = [each for each in kept.split(",") if each in labels]
 
     def keep(keys: list[str]) -> None:
-        settings[name] = ",".join(keys)
+        set_control(name, ",".join(keys))
 
     bound(
         st.multiselect, f"control-{name}", label, chosen, keep, options=list(labels), format_func=labels.get
@@ -51,32 +66,40 @@ def view_control(name: str, views: list[str]) -> str:
 def method_control(name: str, methods: Mapping[str, Method], label: str = "Method") -> Method:
     """A choice among declared methods, the first by default, with its one-line explanation."""
     labels = {each.name: each.label for each in methods.values()}
-    method = methods[
-        control(st.selectbox, name, label, list(labels), next(iter(labels)), format_func=labels.get)
-    ]
+    names = list(labels)
+    method = methods[control(st.selectbox, name, label, names, names[0], format_func=labels.get)]
     st.caption(method.summary)
     return method
 
 
 def parameter_control(parameter: Parameter, name: str = "", **looks: Any) -> Any:
-    """The control that a declaration calls for: a slider over its steps, or a list of its choices."""
+    """The control that a declaration calls for: a toggle, a slider over its steps, or a list of choices."""
+    name, looks = name or parameter.name, {"help": parameter.help, **looks}
+    if parameter.kind is bool:
+        return switch(name, parameter.label, parameter.default, **looks)
     widget: Any = st.select_slider if parameter.steps else st.selectbox
-    options = parameter.steps or parameter.choices
-    with suppress(ValueError, KeyError):  # a link may name a value between the stops
-        if parameter.steps:
-            linked = parameter.check(parameter.kind(str(session().settings[name or parameter.name])))
-            options = tuple(sorted({*options, linked}))
-    looks = {"help": parameter.help, "format_func": _label, **looks}
-    options = (*options, None) if parameter.default is None else options
-    return control(widget, name or parameter.name, parameter.label, options, parameter.default, **looks)
+    options = _stops(parameter, name) if parameter.steps else parameter.choices
+    if parameter.default is None:
+        options = (*options, None)
+    return control(widget, name, parameter.label, options, parameter.default, format_func=_label, **looks)
+
+
+def _stops(parameter: Parameter, name: str) -> tuple[Any, ...]:
+    """The slider's steps, and the value between them that a link may name."""
+    try:
+        linked = parameter.check(parameter.kind(session().controls[name]))
+    except (ValueError, KeyError):
+        return parameter.steps
+    return tuple(sorted({*parameter.steps, linked}))
 
 
 def gene_control(name: str, label: str, genes: list[str], placeholder: str = "Choose or type") -> str | None:
-    settings = session().settings
-    gene = settings.get(name) if settings.get(name) in genes else None
-    name_picker(
-        f"control-{name}", label, genes, gene, partial(settings.__setitem__, name), placeholder=placeholder
-    )
+    def keep(gene: str | None) -> None:
+        set_control(name, gene or "")
+
+    kept = session().controls.get(name)
+    gene = kept if kept in genes else None
+    name_picker(f"control-{name}", label, genes, gene, keep, placeholder=placeholder)
     show_in_url(name, gene)
     return gene
 
@@ -109,12 +132,17 @@ def _usable_first(data: Dataset) -> list[str]:
 
 
 def _kept(
-    widget: Callable[..., Any], name: str, label: str, allowed: Sequence[Any], default: Any, /, **looks: Any
-) -> Any:
-    settings = session().settings
-    kept = str(settings.get(name, default))  # a link gives text
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    allowed: Sequence[Option],
+    default: Option,
+    /,
+    **looks: Any,
+) -> Option:
+    kept = session().controls.get(name, str(default))
     value = next((option for option in allowed if str(option) == kept), default)
-    bound(widget, f"control-{name}", label, value, partial(settings.__setitem__, name), **looks)
+    bound(widget, f"control-{name}", label, value, partial(set_control, name), **looks)
     show_in_url(name, None if value == default else value)
     return value
 

@@ -26,7 +26,9 @@ def name_picker(
     """A drop-down of `names` and, if they are many, a box that searches them and their ids as one types."""
     many, search_key = len(names) > LONGEST_LIST, f"search-{key}"
     chosen = chosen if chosen in names else None
-    listed = list(dict.fromkeys([*filter(None, [chosen]), *names[:_FIRST]])) if many else names
+    listed = names[:_FIRST] if many else names
+    if chosen is not None and chosen not in listed:
+        listed = [chosen, *listed]
 
     def choose(name: str | None) -> None:
         """What was typed in the drop-down and is no name goes to the search."""

@@ -1,10 +1,14 @@
-"""How each column of a result is titled, formatted and explained on a page."""
+"""A result's table: how each column is titled, formatted and explained, and what a click opens."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from mbcore.export.tables import TITLES
+from mbcore.ui.runtime.session import session
+from mbcore.ui.widgets.answers import click_key
 
 _NUMBERS = {
     "gain": ("%.3g", "Larger means more closely tied."),
@@ -23,7 +27,7 @@ _SHARES = {
     "stability": "The share of half-samples in which the gene was among the strongest.",
 }
 
-COLUMNS: dict[str, Any] = {
+_COLUMNS: dict[str, Any] = {
     **TITLES,
     **{
         name: st.column_config.NumberColumn(TITLES[name], format=form, help=meaning)
@@ -36,3 +40,27 @@ COLUMNS: dict[str, Any] = {
         for name, meaning in _SHARES.items()
     },
 }
+
+
+def table(rows: pd.DataFrame, name: str, *, opens: Iterable[str] = ("gene",), **looks: Any) -> None:
+    """A table in which a click on a row opens the card of the genes in its `opens` columns."""
+    key = click_key(f"table-{name}")
+
+    def open_card() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            session().open_card(rows.iloc[row][list(opens)])
+
+    looks = {"column_config": _COLUMNS, "placeholder": "", **looks}
+    st.dataframe(rows, hide_index=True, key=key, on_select=open_card, selection_mode="single-cell", **looks)
+
+
+def searchable_table(
+    rows: pd.DataFrame, name: str, *, opens: Iterable[str] = ("gene",), **looks: Any
+) -> None:
+    search = st.text_input(
+        "Find a gene", key=f"search-{name}", placeholder="Part of its name", width=320
+    ).strip()
+    if search:
+        hits = [rows[column].astype(str).str.contains(search, case=False, regex=False) for column in opens]
+        rows = rows[pd.concat(hits, axis=1).any(axis=1)]
+    table(rows, name, opens=opens, **looks)

@@ -1,14 +1,17 @@
 import threading
 import weakref
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from mbcore.core.errors import Cancelled
 from mbcore.core.progress import Progress
 from mbcore.ui.runtime import jobs, throttle
-from mbcore.ui.runtime.job_board import JobBoard, ResultCache
+from mbcore.ui.runtime.job_board import JobBoard, Order, ResultCache
 
 
 def page(work):
@@ -60,7 +63,7 @@ def test_releasing_the_board_stops_its_jobs_and_forgets_their_partial_results(bo
     board.clear()
     assert future.exception(30)
     assert stopped.is_set()
-    assert board.memory.get("slot 2") is None
+    assert board.results.get("slot 2") is None
 
 
 @pytest.mark.parametrize(("failure", "words"), [(MemoryError, "more memory"), (KeyError, "fault in mbcore")])
@@ -97,6 +100,34 @@ def test_work_begun_early_is_not_done_again_and_goes_when_it_is_not_wanted(board
     assert app.run().text[0].value == "early answer"
     assert asked == [1]
     assert unwanted.cancelled()
+
+
+def test_a_job_that_an_overlapping_run_drops_is_asked_for_again(board):
+    """As when a slider is dragged and the page switched: the run that was interrupted is still waiting."""
+    calls = []
+
+    def work(setting, progress):
+        calls.append(setting)
+        if len(calls) == 1:
+            board.clear()
+        return "answer"
+
+    app = started(work)
+    assert not app.error
+    assert (app.text[0].value, calls) == ("answer", [1, 1])
+
+
+def test_overlapping_runs_each_get_the_job_that_they_asked_for(board):
+    def ask(setting):
+        job = board.job_for(Order("slot", setting, lambda progress: setting, public=False), workers)
+        board.turn_to(str(setting % 3))
+        with suppress(Cancelled, CancelledError):
+            return setting, job.future.result(30)
+
+    with ThreadPoolExecutor(2) as workers, ThreadPoolExecutor(4) as pages:
+        answers = [*filter(None, pages.map(ask, range(500)))]
+    assert answers
+    assert all(asked == answered for asked, answered in answers)
 
 
 def test_a_failed_job_lets_go_of_its_arrays():

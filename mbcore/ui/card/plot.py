@@ -1,0 +1,45 @@
+"""One gene against another, or against the target, with its p-value."""
+
+import math
+from collections.abc import Sequence
+
+import streamlit as st
+
+from mbcore.association.card import association
+from mbcore.core.text import listing
+from mbcore.figures.association import association_figure
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.study import Study
+from mbcore.ui.widgets.answers import chart
+
+_SMALLEST_P = 1e-300  # near the least that a float holds
+_SAMPLES_PER_FIXED_GENE = 10
+
+
+def association_plot(
+    study: Study, name: str, gene: str, other: str, given: Sequence[str] = (), *, spouse: bool = False
+) -> None:
+    kind = study.target_type if other == study.target else None
+    found = association(study.data, gene, other, list(given), kind, spouse=spouse)
+    if not found:
+        return
+    all_fixed = found.given == list(given)
+    title = f"{gene} against {other}"
+    if given:
+        title = f"With {'the rest' if all_fixed else 'part'} of the blanket held fixed"
+    meaning = "Small p-values speak against chance. They flatter a gene that was picked from many."
+    st.markdown(f"**{plain(title)}** · {plain(_p_value(found.p_value))}", help=meaning)
+    chart(association_figure(found), name)
+    if given:
+        lines = [f"A pattern that remains here is not explained by {listing(found.given)}."]
+        if not all_fixed:
+            lines.append("There are too few samples to hold more fixed.")
+        if len(found.gene) < _SAMPLES_PER_FIXED_GENE * len(given):
+            lines.append("With so few samples, holding so many fixed can hide a real link too.")
+        st.caption(plain(" ".join(lines)))
+
+
+def _p_value(value: float) -> str:
+    if math.isnan(value):
+        return "too few samples to test"
+    return f"p < {_SMALLEST_P:g}" if value < _SMALLEST_P else f"p = {value:.2g}"

@@ -1,0 +1,28 @@
+import sys
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from mbcore.ui import frame
+from mbcore.ui.runtime import jobs
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+@pytest.fixture
+def open_link(monkeypatch):
+    """Opens a page, without a browser, as a link with these parameters would."""
+    monkeypatch.setattr(jobs, "PATIENCE", 300)
+    monkeypatch.setattr(frame, "start_up", lambda: None)  # it would change this process's settings
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
+
+    def open_page(title, **link):
+        app = AppTest.from_file(str(APP), default_timeout=300).switch_page(frame.PAGES[title])
+        app.query_params.update(link)
+        app.run()
+        assert not app.exception
+        assert not [error.value for error in app.error]
+        return app
+
+    return open_page

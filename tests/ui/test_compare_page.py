@@ -1,0 +1,18 @@
+def text_of(app):
+    return " ".join(each.value for each in app.markdown)
+
+
+def test_a_network_leads_with_the_verdict_and_has_its_numbers(open_link):
+    app = open_link("Compare", testbed="asia", compared_methods="iamb,incd", sizes="50,100", repeats="3")
+    assert "With 50 to 100 samples" in text_of(app)
+    assert list(app.dataframe[0].value.index) == ["IAMB", "IncD"]
+
+
+def test_data_without_a_graph_is_judged_by_prediction(open_link):
+    app = open_link("Compare", example="leukemia", compared_methods="correlation")
+    assert "The genes that Correlation picks predict class best" in text_of(app)
+
+
+def test_an_empty_choice_asks_for_one(open_link):
+    app = open_link("Compare", compared_methods="")
+    assert "Choose at least one" in app.info[0].value
