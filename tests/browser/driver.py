@@ -146,6 +146,7 @@ class Visitor:
             self.click("Download")
         with self.page.expect_download() as started:
             button.click()
+        self.settle()  # saving a figure closes the menu, a moment later
         return Path(started.value.path()).read_bytes()
 
     def faults(self):
