@@ -11,7 +11,7 @@ from mbcore.core.internals import column_array
 PROGRAM = """
 import csv, gc, importlib, pkgutil, sys, threading
 from concurrent.futures import Executor
-import numpy, pandas, plotly.io, pyarrow, threadpoolctl
+import numpy, pandas, plotly.io, pyarrow, streamlit, threadpoolctl
 
 blas = threadpoolctl.ThreadpoolController()
 
@@ -26,7 +26,7 @@ before = settings()
 import mbcore
 names = [module.name for module in pkgutil.walk_packages(mbcore.__path__, "mbcore.")]
 for name in names:
-    if not name.startswith(("mbcore.__main__", "mbcore.ui")):
+    if name != "mbcore.__main__":
         importlib.import_module(name)
 assert "mbcore.rankers.kernel" in sys.modules
 assert settings() == before
