@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike
 
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
+from mbcore.data.design import Design
 
 
 class Call(NamedTuple):
-    """One call of a public function, with arguments whose `repr` is Python source."""
+    """One call of a public function or of `Dataset.take`, with arguments whose `repr` is Python source."""
 
     function: str
     arguments: tuple[Any, ...]
@@ -32,9 +33,25 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    frame: pd.DataFrame  # samples × variables: genes and sample annotations, names as text
-    genes: list[str]  # the expression columns; the others are annotations
-    notes: list[str] = field(default_factory=list)  # what was skipped, merged or assumed
+    """A table of samples, as `read`, `example` and `prepare` return it.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        Samples × variables: genes and sample annotations, with names as text.
+    genes : list of str
+        The expression columns. The others are `annotations`.
+    notes : list of str
+        What was skipped, merged or assumed, in plain words.
+    truth : networkx.DiGraph or None
+        The known graph, if there is one.
+    steps : dict
+        What each step of `prepare` changed, by its keyword.
+    """
+
+    frame: pd.DataFrame
+    genes: list[str]
+    notes: list[str] = field(default_factory=list)
     name: str = "your data"
     target: str | None = None  # a suggestion
     truth: nx.DiGraph | None = None  # truth.graph["partial"] is True if real links may be absent from it
@@ -47,6 +64,8 @@ class Dataset:
     untouched: pd.DataFrame = field(default_factory=pd.DataFrame)
     steps: dict[str, Step] = field(default_factory=dict)  # by `prepare`'s keyword, if it changed anything
     adjusted: list[str] = field(default_factory=list)  # covariates whose effect `prepare` removed
+    individual: str | None = None  # the annotation that says which samples are of one patient or donor
+    design: Design | None = None  # of those two, if either is given
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self.frame):,} samples, {len(self.genes):,} genes>"
@@ -73,13 +92,21 @@ class Dataset:
                 f"The genes are adjusted for {name}, which removes every link to it. "
                 "Stop adjusting for it, or choose another target."
             )
+        if name == self.individual:
+            raise DataError(f"{name} says which samples belong together. Choose another target.")
         return self.untouched[name] if name in self.untouched.columns else self.frame[name]
 
     def take(self, rows: ArrayLike) -> "Dataset":
-        """The samples at these positions."""
-        rows = np.asarray(rows)
+        """The samples at these positions, or those that this mask marks."""
+        rows = np.arange(len(self.frame))[np.asarray(rows) if np.size(rows) else slice(0)]
         untouched = self.untouched.iloc[rows] if self.untouched.size else self.untouched
-        return replace(self, frame=self.frame.iloc[rows], untouched=untouched)
+        return replace(
+            self,
+            frame=self.frame.iloc[rows],
+            untouched=untouched,
+            design=self.design and self.design.take(rows),
+            recipe=[*self.recipe, Call("take", (rows.tolist(),), {})],
+        )
 
 
 def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:

@@ -1,9 +1,4 @@
-"""The numbers that every method starts from, and the one policy for awkward columns.
-
-Samples without a target are left out. Identifiers, constant and mostly missing columns are set aside.
-Other gaps take the column's median, or its commonest category. Columns are sorted by name, so that
-their order in the table never changes a result.
-"""
+"""The numbers that every method starts from."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,34 +9,51 @@ import pandas as pd
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
-from mbcore.core.text import count, listing
-from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.equivalents import equivalent_rows
-from mbcore.data.numeric import as_rows, codes_of, few_whole_numbers, fill_gaps, is_number, recode, survey
-
-MOST_CLASSES = 10
-MOST_MISSING = 0.5
-FEWEST_SAMPLES = 4
-FEW_SAMPLES = 8  # up to here only a marginal ranking is honest
-TARGET_TYPES = ("class", "continuous")
+from mbcore.core.notes import Note
+from mbcore.core.result import FEW_SAMPLES, Basis
+from mbcore.data.dataset import Dataset
+from mbcore.data.design import Design, indicators
+from mbcore.data.numeric import few_whole_numbers, recode
+from mbcore.data.targets import MOST_CLASSES, Target
 
 
 @dataclass(frozen=True, eq=False)
 class Variables:
+    """Made by `encode`. A sample here may be the average of an individual's repeats."""
+
     names: list[str]  # sorted
-    values: Floats  # variables × samples: finite, and no row is constant
+    values: Floats  # variables × samples: finite, no row constant, and the numbers adjusted for the design
     levels: Ints  # 0 for a number; k for a category coded 0 to k − 1
-    target: int | None  # its row
+    outcome: Target | None
+    design: Design
+    dataset: Dataset
+    rows: Ints  # each sample's position in the dataset
+    used: int  # how many of the dataset's samples went into these
     equivalents: list[list[str]]  # groups that carry the same information, such as x and 0.5x
-    notes: list[str]
+    notes: list[Note]
 
     @property
     def samples(self) -> int:
         return self.values.shape[1]
 
+    @property
+    def few(self) -> bool:
+        """Whether the samples are too few to tell a direct link from an indirect one."""
+        return self.design.effective_samples <= FEW_SAMPLES
+
+    @property
+    def basis(self) -> Basis:
+        lost = self.used - self.design.effective_samples
+        return Basis(outcome=self.outcome, samples=self.used, samples_lost=lost)
+
     @cached_property
     def position(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
+
+    @cached_property
+    def target(self) -> int | None:
+        """The target's row."""
+        return self.names.index(self.outcome.name) if self.outcome else None
 
     @property
     def target_row(self) -> int:
@@ -50,28 +62,71 @@ class Variables:
             raise DataError("This method needs a target. Name the column to explain.")
         return self.target
 
+    @property
+    def genes(self) -> list[str]:
+        """Every name but the target's."""
+        return self.names[: self.target_row] + self.names[self.target_row + 1 :]
+
+    def terms(self, row: int) -> Floats:
+        """A variable as centred, adjusted rows for a regression: itself, or all its classes but the first."""
+        values = self.values[row]
+        return self.design.residuals(indicators(values)[1:] if self.levels[row] else values[None])
+
+    def contrasts(self, row: int) -> Floats:
+        """Orthonormal rows that span a variable's `terms`."""
+        terms = self.terms(row)
+        return self.design.span(terms) if self.levels[row] else terms / np.linalg.norm(terms)
+
+    def shown(self, row: int) -> pd.Series:
+        """A variable by sample name, with a category's own labels. A gap shows as what it was filled with."""
+        name, values = self.names[row], self.values[row]
+        if self.levels[row]:
+            given = self.outcome.read(self.dataset) if self.outcome and row == self.target else None
+            column = self.dataset.frame[name] if given is None else given
+            labels = column.iloc[self.rows].groupby(values).first()
+            values = pd.Categorical(labels.loc[values]).remove_unused_categories()
+        return pd.Series(values, self.dataset.frame.index[self.rows], name=name)
+
     def without_copies(self) -> "Variables":
         """One variable of each equivalent group: the target if it is among them, else the first."""
         if not self.equivalents:
             return self
-        target = None if self.target is None else self.names[self.target]
         keep = np.ones(len(self.names), bool)
         for group in self.equivalents:
-            keep[[self.position[name] for name in group]] = False
-            keep[self.position[target if target in group else group[0]]] = True
+            rows = [self.position[name] for name in group]
+            keep[rows] = False
+            keep[self.target if self.target in rows else rows[0]] = True
         return self.only(keep)
 
     def only(self, keep: np.ndarray) -> "Variables":
         """The variables that this mask marks, which include the target."""
-        names = list(compress(self.names, keep))
-        row = None if self.target is None else names.index(self.names[self.target])
-        return replace(self, names=names, values=self.values[keep], levels=self.levels[keep], target=row)
+        groups = ([name for name in group if keep[self.position[name]]] for group in self.equivalents)
+        return replace(
+            self,
+            names=list(compress(self.names, keep)),
+            values=self.values[keep],
+            levels=self.levels[keep],
+            equivalents=[group for group in groups if len(group) > 1],
+        )
 
-    def reordered(self, order: Ints) -> "Variables":
-        """What `encode` would give for the same samples in this order."""
+    def standard_order(self) -> Ints:
+        """An order of the samples that looks random but depends only on their contents.
+
+        Rounding and every random choice then stay the same when the table's rows are shuffled.
+        """
+        random = np.random.default_rng(0)
+        weights = random.standard_normal(len(self.names))
+        keys = np.where(self.levels, 0, weights) @ self.values
+        for row in np.flatnonzero(self.levels):
+            codes = self.values[row].astype(int)
+            keys += weights[row] * np.bincount(codes)[codes]  # a level's size, unlike its code, has no spelling
+        return np.argsort(keys, kind="stable")[random.permutation(len(keys))]
+
+    def in_standard_order(self) -> "Variables":
+        order = self.standard_order()
         values = self.values.take(order, axis=1)
         recode(values, np.flatnonzero(self.levels))
-        return replace(self, values=values)
+        return replace(self, values=values, design=self.design.take(order), rows=self.rows[order])
 
     def as_categories(self) -> "Variables":
         """Every variable as a category, however it was typed."""
@@ -83,97 +138,6 @@ class Variables:
         return replace(self, values=values, levels=levels)
 
     def is_discrete(self) -> bool:
-        """Whether every variable is a category, or a few whole numbers such as genotype codes."""
+        """Whether every variable is a category or a few whole numbers, and nothing is adjusted for."""
         most = min(MOST_CLASSES, self.samples // 2)
-        return few_whole_numbers(self.values, np.flatnonzero(self.levels == 0), most)
-
-
-def encode(
-    data: Dataset | pd.DataFrame, target: str | None = None, target_type: str | None = None
-) -> Variables:
-    """The genes, the added candidates and the target of `data`, ready for a method."""
-    dataset = as_dataset(data)
-    notes = [] if dataset is data else list(dataset.notes)
-    if target is not None:
-        target = dataset.resolve(target)
-    names = sorted(
-        dict.fromkeys([*dataset.genes, *dataset.candidates, *([] if target is None else [target])])
-    )
-    values, is_category = as_rows(dataset.frame, names, skip=target)
-    if target is not None:
-        row = names.index(target)
-        values[row], is_category[row] = _target(dataset.column(target), target_type, notes)
-        known = np.isfinite(values[row])
-        if not known.all():
-            notes.append(f"Left out {count(int((~known).sum()), 'sample')} with no value for {target}.")
-            values = values.compress(known, axis=1)
-    samples = values.shape[1]
-    if samples < FEWEST_SAMPLES:
-        raise DataError(f"Only {count(samples, 'sample')} can be used; at least {FEWEST_SAMPLES} are needed.")
-
-    gaps, varies = survey(values, is_category)
-    sparse = gaps > MOST_MISSING * samples
-    for row in np.flatnonzero((gaps > 0) & ~sparse).tolist():
-        fill_gaps(values[row], is_category[row])
-    levels = np.zeros(len(names), np.int64)
-    categories = np.flatnonzero(is_category & ~sparse)
-    levels[categories] = recode(values, categories)
-    reasons = {
-        "missing in most samples": sparse,
-        "with one value in every sample": ~varies & ~sparse,
-        "with a different label for every sample": varies & (levels == samples - gaps) & ~sparse,
-    }
-    for reason, rows in reasons.items():
-        if rows.any():
-            found = list(compress(names, rows))
-            notes.append(f"Set aside {count(len(found), 'column')} {reason}: {listing(found)}.")
-    keep = ~np.any(list(reasons.values()), axis=0)
-    if filled := int(gaps[keep].sum()):
-        notes.append(
-            f"Filled {count(filled, 'missing value')} in {count(int((gaps[keep] > 0).sum()), 'column')} "
-            "with the column's median or commonest category."
-        )
-    if not keep.all():
-        names, values, levels = list(compress(names, keep)), values[keep], levels[keep]
-    if len(names) < 2:
-        raise DataError(" ".join(["At least two columns that vary between samples are needed.", *notes]))
-
-    equivalents = [[names[row] for row in group] for group in equivalent_rows(values)]
-    if equivalents and samples > FEW_SAMPLES:
-        groups = listing(" = ".join(group[:6]) + " = …" * (len(group) > 6) for group in equivalents)
-        notes.append(f"These columns are equivalent, so the data cannot tell them apart: {groups}.")
-    row_of_target = None if target is None else names.index(target)
-    return Variables(names, values, levels, row_of_target, equivalents, notes)
-
-
-def is_class(column: pd.Series) -> bool:
-    """Whether a target is a class by default: text, booleans or at most ten distinct whole numbers."""
-    if not is_number((column.infer_objects() if column.dtype == object else column).dtype):
-        return True
-    values = column.to_numpy(float, na_value=np.nan)
-    return few_whole_numbers(values[np.isfinite(values)][None], np.zeros(1, np.int64), MOST_CLASSES)
-
-
-def _target(column: pd.Series, target_type: str | None, notes: list[str]) -> tuple[Floats, bool]:
-    """The target's values with NaN for gaps, and whether they are class codes."""
-    name = column.name
-    if target_type not in (None, *TARGET_TYPES):
-        raise DataError(f"target_type cannot be {target_type!r}. Use 'class' or 'continuous'.")
-    as_class = is_class(column) if target_type is None else target_type == "class"
-    try:
-        numeric = is_number(column.dtype) or not as_class
-        values = column.to_numpy(float, na_value=np.nan) if numeric else codes_of(column.array)
-    except (TypeError, ValueError):
-        raise DataError(f"The target {name} holds text, so it can only be treated as a class.") from None
-    values = values if numeric else np.where(values < 0, np.nan, values)
-    kinds, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
-    if len(sizes) < 2:
-        what = "the same value in every sample" if len(sizes) else "no values"
-        raise DataError(f"The target {name} has {what}. Choose a target that varies.")
-    if as_class and sizes.max() == 1:
-        advice = "Treat it as continuous" if numeric else "Choose a column that groups the samples"
-        raise DataError(f"The target {name} differs in every sample, like an identifier. {advice}.")
-    if as_class and sizes.min() < 3:
-        tiny = listing(column.iloc[(values == kind).argmax()] for kind in kinds[sizes < 3])
-        notes.append(f"These classes of {name} have only one or two samples, too few to learn from: {tiny}.")
-    return values, as_class
+        return self.design.is_plain and few_whole_numbers(self.values, np.flatnonzero(self.levels == 0), most)

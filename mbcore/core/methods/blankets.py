@@ -71,7 +71,9 @@ BLANKETS = by_name(
     replace(
         PC,
         summary="Learns the PC graph and reads off the target's parents, children and spouses.",
+        entry="mbcore.blankets.borrowed:from_graph",
         parameters=(ALPHA, TEST),
+        wraps=PC,
     ),
-    *(replace(ranker, parameters=(SIZE, *ranker.parameters)) for ranker in RANKERS.values()),
+    *(replace(ranker, entry="mbcore.blankets.borrowed:from_ranking", parameters=(SIZE, *ranker.parameters), wraps=ranker) for ranker in RANKERS.values()),
 )

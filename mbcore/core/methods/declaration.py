@@ -1,13 +1,18 @@
 """How a method and its parameters are declared and checked."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mbcore.core.errors import DataError
+from mbcore.core.notes import Note
+from mbcore.core.progress import Progress
 from mbcore.core.text import listing
+
+if TYPE_CHECKING:
+    from mbcore.data.variables import Variables
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,16 @@ class Method:
     entry: str  # "module:name" of the implementation, imported on first use
     parameters: tuple[Parameter, ...] = ()
     citation: str = ""
+    joint: bool = False  # whether it weighs genes together, which a handful of samples cannot support
+    wraps: "Method | None" = None  # given to the implementation as `inner`
 
     def load(self) -> Any:
         return pkgutil.resolve_name(self.entry)
+
+    def run(self, variables: "Variables", progress: Progress, settings: Mapping[str, Any]) -> Any:
+        """Every implementation takes the variables, a `Progress`, and its parameters by keyword."""
+        inner = {"inner": self.wraps} if self.wraps else {}
+        return self.load()(variables, progress, **settings, **inner)
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """This method's parameters: checked where given, the default where absent or None."""
@@ -52,6 +64,19 @@ class Method:
             each.name: each.default if given.get(each.name) is None else each.check(given[each.name])
             for each in self.parameters
         }
+
+
+def unused_options(given: Mapping[str, Any], chosen: Collection[Method], family: Iterable[Method]) -> list[Note]:
+    """An option that only another method of the family takes is noted. One that none takes is refused."""
+    known = dict.fromkeys(each.name for method in family for each in method.parameters)
+    if unknown := [name for name in given if name not in known]:
+        raise DataError(f"There is no option {listing(unknown)}. The options are {listing(known, most=20)}.")
+    taken = {each.name for method in chosen for each in method.parameters}
+    unused = [name for name, value in given.items() if value is not None and name not in taken]
+    if not unused:
+        return []
+    who = f"{next(iter(chosen)).label} does not use" if len(chosen) == 1 else "None of the methods uses"
+    return [Note(f"{who} {listing(unused)}.")]
 
 
 def by_name(*methods: Method) -> dict[str, Method]:

@@ -70,7 +70,7 @@ PC = Method(
     "pc",
     "PC",
     "Starts with every pair linked, and removes a link when other genes explain it.",
-    "mbcore.graphs:pc",
+    "mbcore.graphs.learning:learn",
     (ALPHA, TEST, MAX_DEPTH, AROUND),
     "Kalisch and Bühlmann (2007), Estimating high-dimensional directed acyclic graphs with the "
     "PC-algorithm, JMLR 8",
@@ -79,7 +79,7 @@ IDA = Method(
     "ida",
     "IDA",
     "Bounds each gene's total effect over the directions that the PC graph leaves open.",
-    "mbcore.evaluation.stable_effects:influence",
+    "mbcore.evaluation.stable_effects:bounds",
     PC.parameters,
     "Maathuis, Kalisch and Bühlmann (2009), Estimating high-dimensional intervention effects from "
     "observational data, Annals of Statistics 37",

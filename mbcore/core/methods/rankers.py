@@ -27,47 +27,59 @@ KEEP = Parameter(
     limits=(0.1, 0.99),
     steps=(0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
 )
+EXACT = Parameter(
+    "exact",
+    "Score every gene exactly",
+    "Slower. Large tables otherwise have some scores estimated.",
+    False,
+    bool,
+    choices=(False, True),
+)
 _PAPER = "Strobl and Visweswaran, kernel rankers ExcCD, ExcD and IncD (github.com/ericstrobl/DvCD)"
 
 MODERATED = Method(  # what `rank` turns to with a handful of samples
     "moderated",
     "The moderated t-test",
     "Compares each gene's change with its noise, steadied by the noise of all the genes.",
-    "mbcore.rankers.moderated:moderated_f",
+    "mbcore.rankers.moderated:scores",
     citation="Smyth (2004), Linear models and empirical Bayes methods for assessing differential expression "
     "in microarray experiments, SAGMB 3:3",
 )
-RANKERS = by_name(
-    Method(
-        "exccd",
-        "ExcCD",
-        "Leaves each gene out and asks how much worse the others predict the target.",
-        "mbcore.rankers.exccd:scores",
-        (EPSILON, KERNEL),
-        _PAPER,
-    ),
-    Method(
-        "excd",
-        "ExcD",
-        "Leaves each gene out and asks how much weaker the others' link to the target becomes.",
-        "mbcore.rankers.excd:scores",
-        (KERNEL,),
-        _PAPER,
-    ),
-    Method(
+INCD = Method(
         "incd",
         "IncD",
         "Takes each gene alone and asks how strongly it is linked to the target.",
         "mbcore.rankers.incd:scores",
         (KERNEL,),
         _PAPER,
+    )
+RANKERS = by_name(
+    Method(
+        "exccd",
+        "ExcCD",
+        "Leaves each gene out and asks how much worse the others predict the target.",
+        "mbcore.rankers.exccd:scores",
+        (EPSILON, KERNEL, EXACT),
+        _PAPER,
+        joint=True,
     ),
+    Method(
+        "excd",
+        "ExcD",
+        "Leaves each gene out and asks how much weaker the others' link to the target becomes.",
+        "mbcore.rankers.excd:scores",
+        (KERNEL, EXACT),
+        _PAPER,
+        joint=True,
+    ),
+    INCD,
     Method(
         "elimination",
         "Backward elimination",
         "Repeats ExcCD, dropping the least useful genes each round. Slower, but noise gets out of the way.",
         "mbcore.rankers.elimination:scores",
-        (EPSILON, KERNEL, KEEP),
+        (EPSILON, KERNEL, KEEP, EXACT),
         _PAPER,
+        joint=True,
     ),
 )

@@ -13,6 +13,7 @@ from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
 from mbcore.data.preparation import choosing, covariates, depth, naming
 from mbcore.data.preparation.table import WorkingTable
+from mbcore.data.targets import Target
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
 
 __all__ = ["STEPS", "prepare"]
@@ -20,7 +21,7 @@ __all__ = ["STEPS", "prepare"]
 
 def prepare(
     data: Dataset | pd.DataFrame,
-    target: str | None = None,
+    target: str | Target | None = None,
     *,
     symbols: bool = True,
     filter: bool = True,
@@ -31,19 +32,52 @@ def prepare(
     scale: str | None = None,
     subset: Mapping[str, Any] | None = None,
     adjust: Iterable[str] = (),
+    individual: str | None = None,
     genes: Iterable[str] | None = None,
     top: int | None = None,
     candidates: Iterable[str] = (),
     progress: Progress | None = None,
 ) -> Dataset:
-    """The recommended preparation. Each of the `STEPS` runs only where the values call for it.
+    """Turn values as they were in the file into values that are sound to analyse.
 
-    target: a column that is never set aside or filled, and whose values affect no other column.
-    scale: one of `mbcore.data.scale.SCALES`, to overrule the guess.
-    subset: the samples to keep, such as {"tissue": ["liver", "lung"]}.
-    adjust: annotations, such as batch, whose effect is removed from every gene.
-    genes, top: keep only the listed genes (a list, or pasted text), or the most variable ones.
-    candidates: annotations that compete with the genes.
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+    target : str or Target, optional
+        A column that is never set aside or filled, and whose values affect no other column.
+    symbols, filter, normalise, steady, log, fill : bool
+        The steps. Each runs only where the values call for it.
+    scale : str, optional
+        What the values are, such as "raw counts", to overrule the guess.
+    subset : mapping, optional
+        The samples to keep, such as ``{"tissue": ["liver", "lung"]}``.
+    adjust : list of str
+        Annotations, such as batch, that every test, shuffle and fold allows for.
+    individual : str, optional
+        The annotation that names each sample's patient or donor, whose samples are not independent.
+    genes : list of str or str, optional
+        Keep only these genes. Pasted text will do.
+    top : int, optional
+        Keep only so many of the most variable genes.
+    candidates : list of str
+        Annotations that compete with the genes.
+    progress : Progress, optional
+
+    Returns
+    -------
+    Dataset
+        Its `steps` and `notes` say what changed. The input is left as it was.
+
+    Raises
+    ------
+    DataError
+        If an option does not fit the data, or no gene is left.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> list(prepare(mbcore.example("sachs-cytometry")).steps)
+    ['log']
     """
     switches = dict(zip(STEPS, (symbols, filter, normalise, steady, log, fill), strict=True))
     options = {name: False for name, on in switches.items() if not STEPS[name].check(on)}
@@ -55,21 +89,24 @@ def prepare(
     if genes is not None:
         genes = genes.strip() if isinstance(genes, str) else covariates.as_list(genes)
     chosen = {"subset": subset, "adjust": adjust, "genes": genes, "top": top, "candidates": candidates}
-    options |= {name: value for name, value in {"scale": scale, **chosen}.items() if value}
+    options |= {name: value for name, value in {"scale": scale, "individual": individual, **chosen}.items() if value}
+    target = target.name if isinstance(target, Target) else target
     call = Call("prepare", () if target is None else (target,), options)
     progress = progress or Progress()
     steps: dict[str, Step | None] = {}
 
-    dataset, steps["subset"] = covariates.keep_samples(as_dataset(data), subset)
+    given = as_dataset(data)
+    dataset, steps["subset"] = covariates.keep_samples(given, subset)
     dataset, spare = naming.by_symbol(dataset, target) if symbols else (dataset, [])
-    dataset = covariates.assign_roles(dataset, target, [*subset], adjust, candidates)
+    dataset = covariates.assign_roles(dataset, target, [*subset], adjust, individual, candidates)
+    dataset, steps["unpaired"] = covariates.with_design(dataset)
     target = None if target is None else dataset.resolve(target)
     scale = scale or guess_scale(replace(dataset, genes=[gene for gene in dataset.genes if gene != target]))
 
     progress.report(0.1, "choosing genes")
     table = WorkingTable.of(dataset, target, scale)
     steps["empty"] = choosing.drop_empty_samples(table) if filter else None
-    steps["symbols"] = naming.set_aside_spare(table, spare, as_dataset(data).genes) if symbols else None
+    steps["symbols"] = naming.set_aside_spare(table, spare, given.genes) if symbols else None
     sizes = depth.library_sizes(table) if normalise else None
     depth.release_outcome(table, sizes, is_frame=not isinstance(data, Dataset))
     steps["filter"] = choosing.drop_uninformative(table, allow_gaps=fill) if filter else None
@@ -84,7 +121,7 @@ def prepare(
 
     progress.report(0.7, "finishing")
     if adjust:
-        steps["adjust"] = covariates.remove_effects(table, adjust, progress)
+        steps["adjust"] = covariates.remove_effects(table, progress)
     if genes:
         steps["genes"] = choosing.keep_listed(table, genes)
     if top is not None:
@@ -98,5 +135,5 @@ def prepare(
         target=prepared.target if target is None else target,
         steps=prepared.steps | done,
         notes=list(dict.fromkeys([*prepared.notes, *(step.text for step in done.values())])),
-        recipe=prepared.recipe if prepared.recipe[-1:] == [call] else [*prepared.recipe, call],
+        recipe=given.recipe if given.recipe[-1:] == [call] else [*given.recipe, call],
     )

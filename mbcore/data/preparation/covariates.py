@@ -13,7 +13,13 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.preparation.table import WorkingTable
-from mbcore.data.variables import FEWEST_SAMPLES, is_class
+from mbcore.data.design import Design, names_a_group
+from mbcore.data.encoding import FEWEST_SAMPLES
+from mbcore.data.targets import is_class
+
+# Residuals in one block mirror each other, so a held-out part of a small block would give its answer away.
+# Blocks stay whole if they are on average smaller than this, or so many that it costs nothing.
+_SMALL_BLOCK, _WHOLE_BLOCKS = 5, 10
 
 
 def as_list(items: Any) -> list[str]:
@@ -57,71 +63,111 @@ def keep_samples(dataset: Dataset, subset: dict[str, list[str]]) -> tuple[Datase
 
 
 def assign_roles(
-    dataset: Dataset, target: str | None, subset: list[str], adjust: list[str], candidates: list[str]
+    dataset: Dataset,
+    target: str | None,
+    subset: list[str],
+    adjust: list[str],
+    individual: str | None,
+    candidates: list[str],
 ) -> Dataset:
     """Columns that describe the samples stop being genes, which they are in a plain DataFrame."""
     subset, adjust, candidates = ([*map(dataset.resolve, names)] for names in (subset, adjust, candidates))
-    if clash := [name for name in adjust if name in candidates]:
+    individual = dataset.individual if individual is None else dataset.resolve(individual)
+    designed = {*adjust, individual}
+    if clash := [name for name in candidates if name in designed]:
         raise DataError(f"{listing(clash)} cannot be both adjusted for and a candidate. Choose one.")
-    described = {*subset, *adjust}
+    described = {*subset, *designed}
     competing = dict.fromkeys([*dataset.candidates, *candidates, *(set(subset) & set(dataset.genes))])
     genes = [gene for gene in dataset.genes if gene not in described]
     dataset = replace(
         dataset,
         genes=genes,
-        candidates=sorted(competing.keys() - {*adjust, *genes}),
+        candidates=sorted(competing.keys() - {*designed, *genes}),
         adjusted=list(dict.fromkeys([*dataset.adjusted, *adjust])),
+        individual=individual,
     )
     if target is not None:
         dataset.column(target)  # refuses a target that is adjusted for
     return dataset
 
 
-def remove_effects(table: WorkingTable, names: list[str], progress: Progress) -> Step:
-    """Replace each gene by its mean plus its residual from a linear fit on the covariates."""
-    if not table.names:
-        raise DataError("Only numeric genes can be adjusted. Add the annotation as a candidate instead.")
-    dataset = table.dataset
-    design = np.hstack([_terms(dataset.frame[name]) for name in dataset.adjusted])
-    basis = _basis(design)
-    samples, terms = basis.shape
-    if samples - terms < FEWEST_SAMPLES:
+def with_design(dataset: Dataset) -> tuple[Dataset, Step | None]:
+    """Build the design, and leave out the samples that it would flatten to the mean."""
+    if not dataset.adjusted and not dataset.individual:
+        return dataset, None
+    design = _design(dataset)
+    if dataset.adjusted and design.effective_samples < FEWEST_SAMPLES:
         raise DataError(
-            f"Adjusting for {listing(names)} would use up {terms:,} of the {samples:,} samples and leave "
-            "almost no variation. Adjust for fewer annotations, or ones with fewer groups."
+            f"Adjusting for {listing(dataset.adjusted)} would use up {design.basis.shape[1] - 1:,} of the "
+            f"{design.samples:,} samples and leave almost no variation. Adjust for fewer annotations, or "
+            "ones with fewer groups."
         )
+    dataset, lone = replace(dataset, design=design), design.lone
+    if not lone.any():
+        return dataset, None
+    names = dataset.frame.index[lone]
+    text = (
+        f"Left out {count(len(names), 'sample')} with no other of the same {listing(dataset.adjusted)} "
+        f"to be compared with: {listing(names)}."
+    )
+    return dataset.take(~lone), Step({"left out": len(names)}, text)
+
+
+def remove_effects(table: WorkingTable, progress: Progress) -> Step | None:
+    """Replace each gene by its mean plus its residual from a linear fit on the covariates."""
+    dataset, design = table.dataset, table.dataset.design
+    if not table.names or design is None:  # categories are adjusted by the methods
+        return None
 
     def subtract_fit(block: Floats) -> None:
         gappy = np.isnan(block).any(axis=1)
-        block[~gappy] -= block[~gappy] @ basis @ basis.T
+        whole = block[~gappy]
+        block[~gappy] = design.residuals(whole) + whole.mean(axis=1, keepdims=True)
         for row in np.flatnonzero(gappy):
-            known = np.isfinite(block[row])
-            if known.any():
-                own = _basis(design[known])
-                block[row, known] -= own @ (block[row, known] @ own)
+            if (known := np.flatnonzero(np.isfinite(block[row]))).size:
+                values = block[row, known]
+                block[row, known] = design.take(known).residuals(values[None])[0] + values.mean()
 
     table.change(subtract_fit, progress)
     genes = int(table.in_use.sum())
     text = f"Removed the effect of {listing(dataset.adjusted)} from {count(genes, 'gene')}."
-    return Step({"genes": genes, "terms": terms}, text)
+    return Step({"genes": genes, "terms": design.basis.shape[1] - 1}, text)
 
 
-def _terms(column: pd.Series) -> Floats:
-    """A term for each group, or one slope. Samples with no value form a group of their own."""
-    if is_class(column) and (column.dtype.kind not in "fiu" or column.nunique() <= len(column) / 2):
-        codes, groups = pd.factorize(column, use_na_sentinel=False)
-        if len(groups) == len(column):
-            raise DataError(
-                f"{column.name} differs in every sample, so it cannot be adjusted for. Remove it."
-            )
-        return np.equal.outer(codes, np.arange(len(groups))).astype(float)
+def _design(dataset: Dataset) -> Design:
+    samples, columns = len(dataset.frame), [dataset.frame[name] for name in sorted(dataset.adjusted)]
+    slopes = [_slope(column) for column in columns if not _is_grouping(column)]
+    design = replace(Design.independent(samples), covariates=np.vstack([np.empty((0, samples)), *slopes]))
+    for column in sorted(filter(_is_grouping, columns), key=pd.Series.nunique):  # the finest comes last
+        codes, groups = pd.factorize(column, use_na_sentinel=False)  # samples with no value form a group
+        if len(groups) == samples:
+            raise DataError(f"{column.name} differs in every sample, so it cannot be adjusted for. Remove it.")
+        design = design.blocked_by(codes)
+    if dataset.individual:
+        codes = pd.factorize(dataset.frame[dataset.individual])[0]
+        unnamed = samples + np.arange(samples)  # each is taken for an individual of its own
+        return replace(design, units=pd.factorize(np.where(codes < 0, unnamed, codes))[0])
+    blocks = design.blocks.max() + 1
+    if blocks >= _WHOLE_BLOCKS or samples < _SMALL_BLOCK * blocks:
+        return replace(design, units=design.blocks)
+    return design
+
+
+def _is_grouping(column: pd.Series) -> bool:
+    """Whether a covariate names groups. Numbered donors and batches do, however many they are."""
+    if column.dtype.kind not in "fiu":
+        return is_class(column)
+    sizes = column.value_counts()
+    if len(sizes) == column.count() or (sizes.index % 1 != 0).any():
+        return False
+    if names_a_group(str(column.name)) or sizes.min() == sizes.max() == 2:
+        return True
+    return is_class(column) and len(sizes) <= len(column) / 2
+
+
+def _slope(column: pd.Series) -> Floats:
+    """One term for the value, and one for the samples that have none."""
     values = column.to_numpy(float, na_value=np.nan)
     known = np.isfinite(values)
-    slope = np.where(known, values - values[known].mean(), 0)
-    return np.column_stack([slope / (np.abs(slope).max() or 1), ~known])
-
-
-def _basis(design: Floats) -> Floats:
-    """Orthonormal columns that span the centred design."""
-    left, singular, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
-    return left[:, singular > 1e-9]
+    slope = np.where(known, values - values[known].mean(), 0) if known.any() else np.zeros(len(values))
+    return np.vstack([slope / (np.abs(slope).max() or 1), ~known])
