@@ -8,11 +8,13 @@ from .data.dataset import Dataset as Dataset
 from .data.examples import example as example
 from .data.preparation import prepare as prepare
 from .data.reading import read as read
+from .data.targets import Classes as Classes
+from .data.targets import Quantity as Quantity
 from .evaluation.alphas import alpha_path as alpha_path
 from .evaluation.batches import batch as batch
 from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.experiments import compare as compare
-from .evaluation.links import with_support as with_support
+from .evaluation.resampling import with_support as with_support
 from .evaluation.metrics import accuracy as accuracy
 from .evaluation.metrics import compare_graphs as compare_graphs
 from .evaluation.metrics import mean_rank as mean_rank

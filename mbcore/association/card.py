@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import betainc
 
+from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import Variables, encode
-from mbcore.evaluation.sampling import rows_with
-from mbcore.graphs.effects import as_numbers
+from mbcore.data.design import Untestable, orthonormal
+from mbcore.data.encoding import encode
+from mbcore.data.targets import Target
+from mbcore.data.variables import Variables
 from mbcore.independence import make_test
 
 _DIRECTED = 500  # genes
+_CLOSEST = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,66 +32,51 @@ class Association:
 
 
 def association(
-    data: Dataset,
-    gene: str,
-    target: str,
-    given: Sequence[str] = (),
-    target_type: str | None = None,
-    *,
-    spouse: bool = False,
+    data: Dataset, gene: str, target: str | Target, given: Sequence[str] = (), *, spouse: bool = False
 ) -> Association | None:
     """Holds fixed as many of `given`, from the first, as the samples allow. None if the gene is constant.
 
     For a `spouse`, the first of `given` is the shared child.
     """
-    variables, rows = _subset(data, [gene, *given], target, target_type)
+    variables = _subset(data, [gene, *given], target)
     if gene not in variables.position:
         return None
     fixed = [variables.position[name] for name in given if name in variables.position]
-    pair, test = [variables.position[gene], variables.position[target]], make_test(variables)
+    pair, test = [variables.position[gene], variables.target_row], make_test(variables)
     while np.isnan(log_p := test.log_p(pair[0], np.array(pair[1:]), fixed)[0]) and len(fixed) > 1:
         fixed.pop()
-    given = [variables.names[row] for row in fixed]
+    held = orthonormal(np.vstack([np.empty((0, variables.samples)), *map(variables.contrasts, fixed)]))
+    first, second = (terms - terms @ held.T @ held for terms in map(variables.terms, pair))
+    p_value = float(np.exp(log_p))
+    if len(first) == len(second) == 1 and not (np.isnan(log_p) or variables.is_discrete()):
+        p_value = _t_test(first[0], second[0], variables.design.df - len(held) - 1)
 
-    design = np.column_stack([np.ones(variables.samples), *(as_numbers(variables, row).T for row in fixed)])
-    series = []
-    for row in pair:
-        name, values = variables.names[row], variables.values[row]
-        if variables.levels[row]:
-            values = _labels(data.column(name).iloc[rows], values)
-        elif fixed:
-            values = values - design @ np.linalg.lstsq(design, values)[0]
-        series.append(pd.Series(values, data.frame.index[rows], name=name))
+    series = [variables.shown(row) for row in pair]
+    for shown, row, left in zip(series, pair, (first, second), strict=True):
+        if fixed and not variables.levels[row]:
+            shown[:] = left[0]
     excess = None
     if variables.levels[pair].all():
         groups = pd.DataFrame({gene: series[0].array})
-        if (
-            spouse and fixed and variables.levels[fixed[0]]
-        ):  # summed over the child's values, its pattern cancels
-            groups.insert(0, given[0], _labels(data.column(given[0]).iloc[rows], variables.values[fixed[0]]))
+        if spouse and fixed and variables.levels[fixed[0]]:  # summed over the child, its pattern cancels
+            groups.insert(0, variables.names[fixed[0]], variables.shown(fixed[0]).array)
         excess = _excess(groups, series[1], variables, fixed)
-    return Association(series[0], series[1], given, float(np.exp(log_p)), excess)
+    return Association(series[0], series[1], [variables.names[row] for row in fixed], p_value, excess)
 
 
 def closest_genes(
-    data: Dataset,
-    gene: str,
-    alpha: float,
-    target: str | None = None,
-    target_type: str | None = None,
-    progress: Progress | None = None,
+    data: Dataset, gene: str, alpha: float, target: str | Target | None = None, progress: Progress | None = None
 ) -> list[str]:
     """The few variables most associated with `gene` on their own, of those that pass at `alpha`."""
-    variables = encode(data, target, target_type)
+    variables = encode(data, target)
     row = variables.position[gene]
     others = np.delete(np.arange(len(variables.names)), row)
     log_p = make_test(variables).log_p(row, others)
-    return [variables.names[others[place]] for place in np.argsort(log_p)[:8] if log_p[place] < np.log(alpha)]
+    closest = np.argsort(log_p)[:_CLOSEST]
+    return [variables.names[others[place]] for place in closest if log_p[place] < np.log(alpha)]
 
 
-def with_direction(
-    table: pd.DataFrame, data: Dataset, target: str, target_type: str | None = None
-) -> pd.DataFrame:
+def with_direction(table: pd.DataFrame, data: Dataset, target: str | Target) -> pd.DataFrame:
     """`table` with the way that its leading numeric genes go, each on its own.
 
     For a class target: the class in which the gene is `highest`, and the `difference` from its lowest class.
@@ -96,57 +85,47 @@ def with_direction(
     genes = [gene for gene in table["gene"].head(_DIRECTED) if data.frame[gene].dtype.kind in "fiu"]
     if not genes:
         return table
-    variables, rows = _subset(data, genes, target, target_type)
-    values = pd.DataFrame(variables.values.T, columns=variables.names)
-    outcome = values.pop(target)
-    if variables.levels[variables.target_row]:
-        means = values.groupby(
-            _labels(data.column(target).iloc[rows], outcome.to_numpy()), observed=True
-        ).mean()
-        ways = {"highest": means.idxmax().astype(str), "difference": means.max() - means.min()}
+    variables = _subset(data, genes, target)
+    row = variables.target_row
+    values = variables.design.residuals(np.delete(variables.values, row, axis=0))
+    if variables.levels[row]:
+        shifts = np.linalg.lstsq(variables.terms(row).T, values.T)[0]  # from the first class
+        labels = variables.shown(row).groupby(variables.values[row]).first()
+        means = pd.DataFrame(np.insert(shifts, 0, 0, axis=0), labels.astype(str), variables.genes)
+        ways = pd.DataFrame({"highest": means.idxmax(), "difference": means.max() - means.min()})
     else:
-        scores, outcome = (values - values.mean()) / values.std(), (outcome - outcome.mean()) / outcome.std()
-        ways = {"correlation": outcome @ scores / (len(outcome) - 1)}
-    return table.join(pd.DataFrame(ways), on="gene")
+        correlation = values @ variables.contrasts(row)[0] / np.linalg.norm(values, axis=1)
+        ways = pd.DataFrame({"correlation": correlation}, variables.genes)
+    return table.join(ways, on="gene")
 
 
-def levels_by_target(
-    data: Dataset, genes: list[str], target: str, target_type: str | None = None
-) -> tuple[pd.DataFrame, pd.Series]:
+def levels_by_target(data: Dataset, genes: list[str], target: str | Target) -> tuple[pd.DataFrame, pd.Series]:
     """The genes in standard deviations, and the target, with the samples in the target's order."""
-    variables, rows = _subset(data, genes, target, target_type)
-
-    def shown(name: str) -> pd.Series:
-        row = variables.position[name]
-        values = variables.values[row]
-        return pd.Series(_labels(data.column(name).iloc[rows], values) if variables.levels[row] else values)
-
-    levels = pd.DataFrame({name: shown(name) for name in genes})
+    variables = _subset(data, genes, target)
+    levels = pd.DataFrame({name: variables.shown(variables.position[name]).array for name in genes})
     levels = levels.apply(lambda gene: gene.cat.codes if gene.dtype == "category" else gene)
-    ordered = shown(target).rename(target).sort_values(kind="stable")
+    ordered = variables.shown(variables.target_row).reset_index(drop=True).sort_values(kind="stable")
     return ((levels - levels.mean()) / levels.std()).loc[ordered.index], ordered
 
 
-def _subset(
-    data: Dataset, genes: list[str], target: str, target_type: str | None
-) -> tuple[Variables, np.ndarray]:
-    """These genes and the target as the methods see them, and the positions of the samples used."""
-    rows = rows_with(data, target)
-    few = replace(data, frame=data.frame[data.frame.columns.intersection([*genes, target])], genes=genes)
-    return encode(replace(few, candidates=[]), target, target_type), rows
+def _subset(data: Dataset, genes: list[str], target: str | Target) -> Variables:
+    """These genes and the target as the methods see them."""
+    name = target.name if isinstance(target, Target) else target
+    # Whether the target is one of the genes decides how an individual's repeats are treated.
+    return encode(replace(data, genes=[name] if name in data.genes else [], candidates=genes), target)
 
 
-def _labels(column: pd.Series, codes: np.ndarray) -> pd.Categorical:
-    """The label of each code, so that a filled gap shows as the category that it was given."""
-    names = column.groupby(codes).first()
-    return pd.Categorical(names.loc[codes]).remove_unused_categories()
+def _t_test(first: Floats, second: Floats, df: int) -> float:
+    """Exact, where Fisher's z would flatter a strong link among a handful of samples."""
+    unexplained = 1 - (first @ second) ** 2 / (first @ first * (second @ second))
+    return float(betainc(df / 2, 0.5, max(unexplained, 0)))
 
 
 def _excess(groups: pd.DataFrame, target: pd.Series, variables: Variables, fixed: list[int]) -> pd.DataFrame:
-    """Chance is worked out within each group of samples that agree on the genes held fixed."""
+    """Chance is worked out within each block of samples that agree on the genes held fixed."""
     values = variables.values[fixed]
     halves = values > np.median(values, axis=1, keepdims=True)
-    values = np.where(variables.levels[fixed, None] > 0, values, halves)
+    values = np.vstack([np.where(variables.levels[fixed, None] > 0, values, halves), variables.design.blocks])
     strata = np.unique(values.T, axis=0, return_inverse=True)[1].ravel()
     observed = pd.get_dummies(target.array, dtype=float)
     surplus = observed - observed.groupby(strata).transform("mean")

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.blankets.copies import search_without_copies
 from mbcore.blankets.result import Finding, Member
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.progress import Progress
@@ -42,6 +44,20 @@ class LocalSearch:
     cut_short: bool = False
     skipped: float = 0
 
+    def notes(self) -> list[Note]:
+        notes = []
+        if self.skipped:
+            notes.append(Note(
+                f"{count(int(self.skipped), 'test')} could not be run, for lack of samples or because some "
+                "genes fix others exactly. Such a test neither adds a gene nor removes one."
+            ))
+        if self.cut_short:
+            notes.append(Caveat(
+                "Too many genes stayed linked to try every combination of them, so only the most strongly "
+                "linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
+            ))
+        return notes
+
     def candidates(self, x: int) -> Ints:
         return np.delete(np.arange(self.test.size), x)
 
@@ -68,7 +84,8 @@ class LocalSearch:
 
     def separate(self, x: int, y: int, candidates: list[int], smallest: int, largest: int) -> Separation:
         """Search the subsets of the candidates, which come strongest first and may include y."""
-        for part in [candidates[:FIRST_TRY]] * (len(candidates) > 4 * FIRST_TRY) + [candidates]:
+        tries = [candidates[:FIRST_TRY], candidates] if len(candidates) > 4 * FIRST_TRY else [candidates]
+        for part in tries:
             rest = self.affordable([each for each in part if each != y], largest)
             found = self.test.separate(
                 x, y, rest, largest, alpha=self.alpha, min_size=smallest, progress=self.progress
@@ -165,28 +182,22 @@ class LocalSearch:
         return linked + [Member(names[gene], "spouse", names[child]) for gene, child in spouses.items()]
 
 
-def _method(run: Callable[[LocalSearch, int], list[Member]]) -> Callable[..., Finding]:
-    def recover(
-        variables: Variables, progress: Progress, alpha: float, test: str, max_given: int = 3
-    ) -> Finding:
-        search = LocalSearch(make_test(variables, test), variables.names, alpha, max_given, progress)
-        members, notes = run(search, variables.target_row), []
-        if search.skipped:
-            notes.append(
-                f"{count(int(search.skipped), 'test')} could not be run, for lack of samples or because some "
-                "genes fix others exactly. Such a test neither adds a gene nor removes one."
-            )
-        if search.cut_short:
-            notes.append(
-                "Too many genes stayed linked to try every combination of them, so only the most strongly "
-                "linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
-            )
-        return Finding(members, notes=notes)
+def _recover(
+    run: Callable[[LocalSearch, int], list[Member]],
+    variables: Variables,
+    progress: Progress,
+    alpha: float,
+    test: str,
+    max_given: int = 3,
+) -> Finding:
+    def find(distinct: Variables) -> Finding:
+        search = LocalSearch(make_test(distinct, test), distinct.names, alpha, max_given, progress)
+        return Finding(run(search, distinct.target_row), notes=search.notes())
 
-    return recover
+    return search_without_copies(find, variables)
 
 
-iamb = _method(LocalSearch.iamb)
-hiton_mb = _method(LocalSearch.hiton_mb)
-mmmb = _method(LocalSearch.mmmb)
-pc_simple = _method(LocalSearch.pc_simple)
+iamb = partial(_recover, LocalSearch.iamb)
+hiton_mb = partial(_recover, LocalSearch.hiton_mb)
+mmmb = partial(_recover, LocalSearch.mmmb)
+pc_simple = partial(_recover, LocalSearch.pc_simple)

@@ -8,16 +8,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.core.result import Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Blanket(Result):
-    # gene, role, via, support; best first. The role is "parent", "child", "neighbour" (one of the two),
-    # "spouse" (via is then the shared child) or "member" (unknown). Only `auto` gives a support.
+    """A target's Markov blanket, from `blanket`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        gene, role, via and support; best first. The role is "parent", "child", "neighbour" (one of the two),
+        "spouse" (via is then the shared child) or "member" (unknown). Only `auto` gives a support.
+    near_misses : DataFrame
+        gene and support.
+    stand_ins : DataFrame
+        gene, member and similarity: genes that could almost take a member's place.
+    """
+
     table: pd.DataFrame
-    near_misses: pd.DataFrame  # gene, support
-    stand_ins: pd.DataFrame  # gene, member, similarity: genes that could almost take a member's place
+    near_misses: pd.DataFrame
+    stand_ins: pd.DataFrame
 
     @property
     def members(self) -> list[str]:
@@ -47,7 +59,7 @@ class Finding:
     members: list[Member]
     near_misses: list[NearMiss] = field(default_factory=list)
     stand_ins: list[StandIn] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 def as_table(rows: Sequence[tuple[Any, ...]], kind: type) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 Every statistic takes its residuals, degrees of freedom, shuffles, folds and subsamples from here.
 """
 
+import math
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -106,6 +107,20 @@ class Design:
         left = self.residuals(moved.reshape(-1, self.samples)).reshape(moved.shape)
         lengths = np.linalg.norm(left, axis=2).clip(NEGLIGIBLE)
         return left * (np.linalg.norm(rows, axis=1)[:, None] / lengths)[..., None]
+
+    def log_arrangements(self, values: Floats) -> float:
+        """The log of the number of distinct ways in which the shuffles can arrange these values."""
+        ties = np.unique(np.vstack([self.blocks, values]), axis=1, return_counts=True)[1]
+        return sum(math.lgamma(size + 1) for size in np.bincount(self.blocks)) - sum(math.lgamma(size + 1) for size in ties)
+
+    def keeps_shape(self, rows: Floats) -> Any:
+        """Whether each row of residuals is safe to test as it is, having tails no heavier than a normal's.
+
+        In small blocks a real effect splits a gene's residuals into two humps, which ranks would smear together.
+        """
+        squares = np.square(rows - rows.mean(axis=-1, keepdims=True))
+        light = np.square(squares).mean(axis=-1) < 3 * np.square(squares.mean(axis=-1))
+        return light & (not self.is_plain)
 
     def subsample(self, share: float, strata: Ints, random: np.random.Generator) -> Ints:
         """The samples of this share of the units of each stratum, drawn without replacement."""

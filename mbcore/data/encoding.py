@@ -106,8 +106,9 @@ def _one_observation_each(variables: Variables) -> Variables:
     if target is None:
         plan = repeats.arrange(individuals, variables.values, is_class=False, is_measured=True)
     else:
-        is_gene = variables.names[target] in variables.dataset.genes
-        plan = repeats.arrange(individuals, variables.values[[target]], variables.levels[target] > 0, is_gene)
+        is_class = bool(variables.levels[target])
+        is_gene = not is_class and variables.names[target] in variables.dataset.genes
+        plan = repeats.arrange(individuals, variables.values[[target]], is_class, is_gene)
     if plan.within:
         variables = replace(variables, design=variables.design.blocked_by(individuals))
         how = f"Samples are compared within each {name}."

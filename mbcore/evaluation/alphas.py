@@ -24,10 +24,34 @@ def alpha_path(
     progress: Progress | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """alpha, edges, shd, tpr, fpr (NaN without a true graph) and complete (False if PC was cut short).
+    """How the graph changes with α.
 
     Each α is a PC run of its own, since one run's p-values do not say what another α would have tested.
-    `options` go to `pc`.
+
+    Parameters
+    ----------
+    data, progress, **options
+        As in `pc`.
+    alphas : list of float
+        By default, the slider's stops.
+    executor
+        As in `gene_stability`.
+
+    Returns
+    -------
+    DataFrame
+        alpha, edges, shd, tpr, fpr (NaN without a true graph) and complete (False if PC was cut short).
+
+    Raises
+    ------
+    DataError
+        Where `pc` would.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> alpha_path(mbcore.example("asia"), [0.001, 0.05])["alpha"].tolist()
+    [0.001, 0.05]
     """
     levels = sorted({ALPHA.check(alpha) for alpha in alphas})
     data = as_dataset(data)

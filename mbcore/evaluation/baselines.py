@@ -2,28 +2,28 @@
 
 import numpy as np
 
+from mbcore.rankers.problem import Scores
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
-from mbcore.graphs.effects import as_numbers
 
 TREES = 100
 _TREES_A_STEP = 10
 
 
-def correlation(variables: Variables, progress: Progress) -> Floats:
-    """Each variable's r² with the target. With categories, the sum of the squared canonical correlations."""
-    centred = variables.values - variables.values.mean(axis=1, keepdims=True)
-    target = _basis(variables, variables.target_row)
-    scores = ((centred @ target) ** 2).sum(axis=1) / np.einsum("ij,ij->i", centred, centred)
+def correlation(variables: Variables, progress: Progress) -> Scores:
+    """Each gene's r² with the target. With categories, the sum of the squared canonical correlations."""
+    centred, target = variables.design.residuals(variables.values), variables.contrasts(variables.target_row).T
+    scores = ((centred @ target) ** 2).sum(axis=1) / np.vecdot(centred, centred).clip(1e-300)
     for row in np.flatnonzero(variables.levels > 2).tolist():
         progress.check()
-        scores[row] = ((_basis(variables, row).T @ target) ** 2).sum()
-    return scores
+        scores[row] = ((variables.contrasts(row) @ target) ** 2).sum()
+    scores = np.delete(scores, variables.target_row)
+    return Scores(scores, scores)
 
 
-def trees(variables: Variables, progress: Progress) -> Floats:
-    """Each variable's importance in a random forest that tries √p genes at each split, as GENIE3 does."""
+def trees(variables: Variables, progress: Progress) -> Scores:
+    """Each gene's importance in a random forest that tries √p genes at each split, as GENIE3 does."""
     from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
     row = variables.target_row
@@ -35,9 +35,5 @@ def trees(variables: Variables, progress: Progress) -> Floats:
     for grown in range(_TREES_A_STEP, TREES + 1, _TREES_A_STEP):
         progress.check()
         forest.set_params(n_estimators=grown).fit(single, variables.values[row])
-    return np.insert(forest.feature_importances_, row, 0)
-
-
-def _basis(variables: Variables, row: int) -> Floats:
-    columns = as_numbers(variables, row).T
-    return np.linalg.qr(columns - columns.mean(axis=0))[0]
+    importance = forest.feature_importances_
+    return Scores(importance, importance)

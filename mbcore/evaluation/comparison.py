@@ -21,7 +21,17 @@ MEASURES = {
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Comparison(Result):
-    table: pd.DataFrame  # one row a run: repeat, samples, target, method, then the `MEASURES`
+    """Methods scored against a truth, from `compare`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row a run: repeat, samples, target, method, accuracy, recall, precision, mean_rank and chosen.
+    complete : bool
+        False if the work was interrupted.
+    """
+
+    table: pd.DataFrame
     complete: bool
 
     def summary(self, measure: str = "accuracy") -> pd.DataFrame:

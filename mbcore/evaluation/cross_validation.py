@@ -1,6 +1,7 @@
 """Comparing methods without a truth: how well do their genes predict the target in unseen samples?"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,6 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.data.targets import Target, as_target
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
+from mbcore.data.encoding import read_variables
 from mbcore.core.compute import Floats
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
@@ -18,11 +23,9 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import encode
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import DEFAULT_METHODS, Methods, Selector, cut, label, selectors
 from mbcore.evaluation.summaries import intervals, paired_p
-from mbcore.graphs.effects import as_numbers
 
 BASELINE = "No genes"
 FOLDS = Parameter("folds", "Folds", "Each part is held out once.", 5, int, limits=(2, 10))
@@ -32,14 +35,32 @@ MOST_FITTED = 2000  # a support vector machine takes quadratic time, and cannot 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Prediction(Result):
-    table: pd.DataFrame  # method, fold, sample, score: one row for each method and held-out sample
-    genes: pd.DataFrame  # method, fold, gene: what was chosen from each training split
-    measure: str  # what the mean score is
+    """Methods scored by prediction, from `cross_validate`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        method, fold, sample, unit and score: one row for each method and held-out sample. Samples of one
+        unit, such as a patient, are held out together and count once in intervals and tests.
+    genes : DataFrame
+        method, fold and gene: what was chosen from each training split.
+    measure : str
+        What the mean score is.
+    complete : bool
+        False if the work was interrupted.
+    """
+
+    table: pd.DataFrame
+    genes: pd.DataFrame
+    measure: str
     complete: bool
+
+    def _by_unit(self) -> pd.DataFrame:
+        return self.table.groupby(["method", "unit"], sort=False)["score"].mean().reset_index()
 
     def summary(self) -> pd.DataFrame:
         """method, mean, low, high (a 95% interval), samples and genes (how many a fold); best first."""
-        means = intervals(self.table, ["method"], "score").rename(columns={"runs": "samples"})
+        means = intervals(self._by_unit(), ["method"], "score").rename(columns={"runs": "samples"})
         folds = self.table.groupby("method")["fold"].nunique()
         means["genes"] = means["method"].map(self.genes["method"].value_counts() / folds).fillna(0.0)
         return means.sort_values(["mean", "genes"], ascending=[False, True], kind="stable", ignore_index=True)
@@ -50,7 +71,7 @@ class Prediction(Result):
         if len(means) < 2:
             return "No fold has finished."
         best, *others = means.index.drop(BASELINE)
-        scores = self.table.pivot(index="sample", columns="method", values="score")
+        scores = self._by_unit().pivot(index="unit", columns="method", values="score")
 
         def beats(other: str, level: float) -> bool:
             gaps = scores[best] - scores[other]
@@ -74,13 +95,12 @@ class Prediction(Result):
 
 def cross_validate(
     data: Dataset | pd.DataFrame,
-    target: str,
+    target: str | Target,
     methods: Methods = DEFAULT_METHODS,
     *,
     size: int = SIZE.default,
     folds: int = FOLDS.default,
     seed: int = 0,
-    target_type: str | None = None,
     watch: Callable[[Prediction], None] | None = None,
     executor: Workers = None,
     progress: Progress | None = None,
@@ -88,23 +108,50 @@ def cross_validate(
 ) -> Prediction:
     """How well each method's genes predict the target, with the genes chosen inside each training split.
 
-    A ranker keeps its top `size`. `methods`, `options`, `watch` and cancelling are as in `compare`.
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+    target : str or Target
+    size : int
+        How many genes a ranker keeps.
+    folds : int
+        Pairs, and an individual's samples, stay in one fold.
+    methods, seed, watch, executor, progress, **options
+        As in `compare`.
+
+    Returns
+    -------
+    Prediction
+
+    Raises
+    ------
+    DataError
+        With fewer than 20 samples, or if no method can run.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> scores = cross_validate(mbcore.example("ecoli70", n=100), "lacZ", ["iamb"])
+    >>> scores.summary()["method"].tolist()
+    ['iamb', 'No genes']
     """
-    chosen = selectors(methods, options)
+    chosen, unused = selectors(methods, options)
     size, folds, seed = SIZE.check(size), FOLDS.check(folds), SEED.check(seed)
-    pool = pool_of(data, target, target_type)
+    pool = pool_of(data, target)
+    outcome = as_target(pool.source, target)
+    is_class = outcome.read(pool.source).dtype == "category"
     if len(pool) < FEWEST_SAMPLES:
         raise DataError(
             f"{count(len(pool), 'sample')} are too few to hold some out; {FEWEST_SAMPLES} are needed."
         )
     fold_of = pool.folds(folds, seed)
     tasks = [(fold, method) for fold in range(folds) for method in (BASELINE, *chosen)]
-    parameters = {"methods": methods, "size": size, "folds": folds, "seed": seed, "target_type": target_type}
-    caveat = (
+    parameters = {"methods": methods, "size": size, "folds": folds, "seed": seed}
+    caveat = Caveat(
         "Genes that predict well need not be causes: any gene that tracks a cause predicts about as well."
     )
 
-    def gathered(done: dict[tuple[int, str], Any]) -> Prediction:
+    def gathered(done: dict[tuple[int, str], Any], halt: str = "") -> Prediction:
         whole = {fold for fold in range(folds) if all((fold, each) in done for each in (BASELINE, *chosen))}
         refusals = {method: output for (_, method), output in done.items() if isinstance(output, str)}
         kept: list[Any] = [
@@ -113,37 +160,38 @@ def cross_validate(
         if len(refusals) == len(chosen):
             raise DataError(next(iter(refusals.values())))
         scores = [
-            (method, fold, sample, score)
+            (method, fold, sample, pool.design.units[sample], score)
             for fold, method, _, each in kept
             for sample, score in zip(np.flatnonzero(fold_of == fold), each, strict=True)
         ]
         picks = [(method, fold, gene) for fold, method, genes, _ in kept for gene in genes]
         notes = [
             *pool.notes,
+            *unused,
             caveat,
-            *(f"{label(each)} could not run: {why}" for each, why in refusals.items()),
+            *(Note(f"{label(each)} could not run: {why}") for each, why in refusals.items()),
         ]
+        if len(whole) < folds:
+            notes.append(Unfinished(f"Only {len(whole)} of {folds} folds finished. {halt}".strip()))
         return Prediction(
             method="cross-validate",
-            target=pool.target,
+            **pool.basis,
             parameters=parameters | options,
-            samples=len(pool),
-            notes=notes + [f"Only {len(whole)} of {folds} folds finished."] * (len(whole) < folds),
-            table=pd.DataFrame(scores, columns=["method", "fold", "sample", "score"]).astype(
+            notes=notes,
+            table=pd.DataFrame(scores, columns=["method", "fold", "sample", "unit", "score"]).astype(
                 {"score": float}
             ),
             genes=pd.DataFrame(picks, columns=["method", "fold", "gene"]),
-            measure="classed correctly" if pool.target_type == "class" else "variance explained",
+            measure="classed correctly" if is_class else "variance explained",
             complete=len(whole) == folds,
         )
 
-    work = partial(_fold, pool, fold_of, chosen, size)
-    return gathered(
-        run_kept(work, tasks, executor, progress, "fit", None, watch and (lambda part: watch(gathered(part))))
-    )
+    work = partial(_fold, pool, outcome, fold_of, chosen, size)
+    done = run_kept(work, tasks, executor, progress, "fit", None, watch and (lambda part: watch(gathered(part))))
+    return gathered(done, done.halt)
 
 
-def held_out_scores(pool: Pool, genes: list[str], held_out: np.ndarray) -> Floats:
+def held_out_scores(pool: Pool, target: Target, genes: list[str], held_out: np.ndarray) -> Floats:
     """A score for each held-out sample whose mean is the percentage classed correctly, or 100 R².
 
     The model is an RBF support vector machine on `genes`. With none, it is the commonest class or the mean.
@@ -155,8 +203,12 @@ def held_out_scores(pool: Pool, genes: list[str], held_out: np.ndarray) -> Float
 
     fitted = np.flatnonzero(~held_out)
     fitted = np.sort(np.random.default_rng(0).permutation(fitted)[:MOST_FITTED])
-    features, is_class = _features(pool, genes), pool.target_type == "class"
-    truth = pool.classes if is_class else pool.data.column(str(pool.target)).to_numpy(float)
+    variables = read_variables(replace(pool.source, genes=genes, candidates=[]), target)
+    order, row = np.searchsorted(variables.rows, pool.rows), variables.target_row
+    terms = [variables.terms(variables.position[gene]) for gene in variables.genes]
+    features = np.vstack([np.empty((0, len(pool))), *terms]).T[order]
+    is_class = variables.levels[row] > 0
+    truth = pd.factorize(variables.values[row, order])[0] if is_class else variables.terms(row)[0, order]
     if not is_class:
         truth = (truth - truth[fitted].mean()) / (truth[fitted].std() or truth.std())
     if features.size and np.ptp(truth[fitted]):
@@ -170,17 +222,9 @@ def held_out_scores(pool: Pool, genes: list[str], held_out: np.ndarray) -> Float
     return 100 * (truth[held_out] ** 2 - (guess - truth[held_out]) ** 2) / truth.var()
 
 
-def _features(pool: Pool, genes: list[str]) -> Floats:
-    if not genes:
-        return np.empty((len(pool), 0))
-    variables = encode(replace(pool.data, genes=genes, candidates=[]), pool.target, pool.target_type)
-    return np.vstack(
-        [as_numbers(variables, row) for row in range(len(variables.names)) if row != variables.target]
-    ).T
-
-
 def _fold(
     pool: Pool,
+    target: Target,
     fold_of: np.ndarray,
     chosen: dict[str, Selector],
     size: int,
@@ -189,10 +233,11 @@ def _fold(
 ) -> tuple[list[str], Floats] | str:
     """The genes chosen without this fold and their scores on it, or the method's refusal."""
     fold, method = task
-    training, genes = pool.data.take(np.flatnonzero(fold_of != fold)), []
+    training, genes = pool.take(np.flatnonzero(fold_of != fold)), []
     try:
-        if method != BASELINE and not pool.is_flat(training):
-            genes = cut(chosen[method](training, str(pool.target), pool.target_type, progress), size)
-        return genes, held_out_scores(pool, genes, fold_of == fold)
+        if method != BASELINE:
+            with suppress(Untestable):
+                genes = cut(chosen[method](training, target, progress), size)
+        return genes, held_out_scores(pool, target, genes, fold_of == fold)
     except DataError as refusal:
         return str(refusal)

@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from math import nan
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
+from mbcore.data.targets import Target, as_target
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.journal import Place, journal_of, run_kept
@@ -17,10 +20,9 @@ from mbcore.core.methods.declaration import Parameter
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.variables import FEW_SAMPLES
 from mbcore.evaluation.comparison import MEASURES, Comparison
 from mbcore.evaluation.metrics import accuracy, mean_rank
-from mbcore.evaluation.sampling import SEED, in_standard_order, rows_with, settle_type
+from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import (
     DEFAULT_METHODS,
     RANKING,
@@ -53,12 +55,6 @@ class Run(NamedTuple):
     method: str
 
 
-class Task(NamedTuple):
-    true_genes: list[str]
-    target_type: str
-    rows: np.ndarray  # the samples that have this target
-
-
 def compare(
     data: Dataset | pd.DataFrame,
     targets: Targets = None,
@@ -68,70 +64,100 @@ def compare(
     repeats: int = REPEATS.default,
     seed: int = 0,
     replace: bool = False,
-    target_type: str | None = None,
     journal: Place = None,
     watch: Callable[[Comparison], None] | None = None,
     executor: Workers = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Comparison:
-    """Score `methods` on `repeats` draws of each of `sizes` from `data`, for each of `targets`.
+    """Score methods against a known truth, on draws of several sizes that every method sees.
 
-    The true genes come from `data.truth`, or `targets` maps each target to its own. A ranking is cut at
-    their number. `methods` may map a name to your own function of (dataset, target) that returns a list,
-    best first, or a set. `options` such as `alpha` go to the methods that take them. `watch` gets the
-    results so far; a cancel or Ctrl-C returns them, and a `journal` file lets the same call carry on.
+    Parameters
+    ----------
+    data : Dataset or DataFrame
+    targets : list or mapping, optional
+        Their true genes come from `data.truth`, unless this maps each target to its own.
+    methods : list or mapping
+        A ranking is cut at the number of true genes. A name may map to your own function of
+        (dataset, target) that returns a list, best first, or a set.
+    sizes : list of int, optional
+    repeats : int
+        Draws of each size.
+    seed : int
+    replace : bool
+        Whether to draw with replacement.
+    journal : path, optional
+        Finished runs are written here, and the same call carries on from them.
+    watch : callable, optional
+        Gets the results so far. A cancel or Ctrl-C returns them.
+    executor, progress
+        As in `gene_stability`.
+    **options
+        Such as `alpha`, for the methods that take them.
+
+    Returns
+    -------
+    Comparison
+
+    Raises
+    ------
+    DataError
+        Without a truth, or if no method can run.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> len(compare(mbcore.example("asia"), ["smoke"], ["iamb", "incd"], [100], repeats=3).table)
+    6
     """
-    dataset, chosen = as_dataset(data), selectors(methods, options)
+    dataset, (chosen, unused) = as_dataset(data), selectors(methods, options)
     repeats, seed = REPEATS.check(repeats), SEED.check(seed)
-    true_genes, notes = true_genes_of(dataset, targets)
-    dataset = in_standard_order(dataset, *true_genes)
-    questions = {
-        name: Task(genes, settle_type(dataset, name, target_type), rows_with(dataset, name))
-        for name, genes in true_genes.items()
-    }
-    available = min(len(each.rows) for each in questions.values())
+    asked, remarks = true_genes_of(dataset, targets)
+    notes = [*map(Caveat, remarks), *unused]
+    true_genes = {target.name: genes for target, genes in asked.items()}
+    pools = {target.name: pool_of(dataset, target) for target in asked}
+    available = min(map(len, pools.values()))
     sizes = _sizes(sizes, available, replace, notes)
     runs = [
         Run(repeat, size, target, method)
         for repeat in range(repeats)
         for size in sizes
-        for target in questions
+        for target in pools
         for method in chosen
-        if replace or not repeat or size < len(questions[target].rows)  # all the samples are one draw
+        if replace or not repeat or size < len(pools[target])  # all the samples are one draw
     ]
     named = methods if isinstance(methods, Mapping) else list(chosen)
     parameters: dict[str, Any] = {"targets": true_genes, "methods": named}
     parameters |= {"sizes": sizes, "repeats": repeats, "seed": seed, "replace": replace}
-    if any(each.method in RANKING for each in chosen.values()):
+    if any(each.ranks for each in chosen.values()):
         notes.append(
-            "Rankers (dashed lines) are told how many true genes there are; the other methods must find out."
+            Note("Rankers (dashed lines) are told how many true genes there are; the others must find out.")
         )
 
-    def gathered(done: dict[Run, Any]) -> Comparison:
+    def gathered(done: dict[Run, Any], halt: str = "") -> Comparison:
         table, problems = _tabulate(done, len(chosen))
-        cut_short = [] if len(done) == len(runs) else [f"Only {len(done):,} of {len(runs):,} runs finished."]
+        finished = f"Only {len(done):,} of {len(runs):,} runs finished. {halt}".strip()
+        cut_short = [] if len(done) == len(runs) else [Unfinished(finished)]
         return Comparison(
             method="compare",
-            target=None,
-            parameters=parameters | {"target_type": target_type, **options},
+            parameters=parameters | options,
             samples=available,
             notes=[*notes, *problems, *cut_short],
             table=table,
             complete=not cut_short,
         )
 
-    book = journal_of(journal, dataset, true_genes, seed, replace, target_type, sorted(options.items()))
-    work = partial(_score, dataset, questions, chosen, seed, replace)
+    book = journal_of(journal, dataset, asked, seed, replace, sorted(options.items()))
+    work = partial(_score, pools, true_genes, chosen, seed, replace)
     done = run_kept(
         work, runs, executor, progress, "run", book, watch and (lambda part: watch(gathered(part)))
     )
     if len(done) == len(runs) and all(isinstance(output, str) for output in done.values()):
         raise DataError(done[runs[-1]])
-    return gathered(done)
+    return gathered(done, done.halt)
 
 
-def _sizes(sizes: Iterable[int] | None, available: int, replace: bool, notes: list[str]) -> list[int]:
+def _sizes(sizes: Iterable[int] | None, available: int, replace: bool, notes: list[Note]) -> list[int]:
     if available <= FEW_SAMPLES:
         raise DataError(f"Methods cannot be compared on {count(available, 'sample')}. Use larger data.")
     asked = sorted({int(SAMPLES.check(size)) for size in (SIZES if sizes is None else sizes)})
@@ -140,16 +166,16 @@ def _sizes(sizes: Iterable[int] | None, available: int, replace: bool, notes: li
     if replace:
         return asked
     if asked[-1] > available / 2:
-        notes.append(
+        notes.append(Caveat(
             f"The data has {count(available, 'sample')}, so no draw is larger. Draws near that size "
             "overlap, which makes their intervals too narrow."
-        )
+        ))
     return sorted({min(size, available) for size in asked})
 
 
 def _score(
-    data: Dataset,
-    questions: dict[str, Task],
+    pools: dict[str, Pool],
+    true_genes: dict[str, list[str]],
     chosen: dict[str, Selector],
     seed: int,
     replace: bool,
@@ -157,11 +183,11 @@ def _score(
     progress: Progress,
 ) -> list[float] | str:
     """The `MEASURES` of one run, or the method's refusal."""
-    true, target_type, rows = questions[run.target]
+    pool, true = pools[run.target], true_genes[run.target]
     random = np.random.default_rng([seed, zlib.crc32(run.target.encode()), run.samples, run.repeat])
-    sample = data.take(np.sort(random.choice(rows, run.samples, replace=replace)))
+    sample = pool.take(pool.design.draw(run.samples, replace, random))
     try:
-        genes = chosen[run.method](sample, run.target, target_type, progress)
+        genes = chosen[run.method](sample, cast(Target, pool.target), progress)
     except DataError as refusal:
         return str(refusal)
     progress.check()
@@ -171,7 +197,7 @@ def _score(
     return [accuracy(found, true), hits / len(true), hits / len(found) if found else nan, rank, len(found)]
 
 
-def _tabulate(done: dict[Run, Any], methods: int) -> tuple[pd.DataFrame, list[str]]:
+def _tabulate(done: dict[Run, Any], methods: int) -> tuple[pd.DataFrame, list[Note]]:
     """The scores on the draws that every method has seen, and a note for each method that refused some."""
     seen = Counter(run[:-1] for run in done)
     rows = [
@@ -182,9 +208,8 @@ def _tabulate(done: dict[Run, Any], methods: int) -> tuple[pd.DataFrame, list[st
     refusals = {run.method: output for run, output in done.items() if isinstance(output, str)}
     times = Counter(run.method for run, output in done.items() if isinstance(output, str))
     problems = [
-        f"{label(method)} could not run on {count(times[method], 'draw')}: {reason}"
+        Note(f"{label(method)} could not run on {count(times[method], 'draw')}: {reason}")
         for method, reason in refusals.items()
     ]
-    return pd.DataFrame(rows, columns=[*Run._fields, *MEASURES]).astype(
-        dict.fromkeys(MEASURES, float)
-    ), problems
+    table = pd.DataFrame(rows, columns=[*Run._fields, *MEASURES])
+    return table.astype(dict.fromkeys(MEASURES, float)), problems

@@ -8,6 +8,11 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from mbcore.data.targets import Target, as_target
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.data.encoding import encode
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
+from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers, run_tasks
 from mbcore.core.methods.blankets import SIZE
@@ -16,7 +21,6 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import FEW_SAMPLES
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import Selector, cut, selectors
 from mbcore.graphs import pc
@@ -41,39 +45,73 @@ _CUT_SHORT = ("", "", False)  # tallied like a link
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Stability(Result):
-    # Best first, and only what was found at least once. For genes: gene, support. For edges: source,
-    # target, support, forward, backward, the last two being the shares of all resamples with that arrow.
+    """How often each finding came back, from `gene_stability` or `edge_stability`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        Best first, and only what was found at least once. For genes: gene and support. For edges: source,
+        target, support, forward and backward, the last two being the shares of all resamples with that arrow.
+    """
+
     table: pd.DataFrame
 
 
 def gene_stability(
     data: Dataset | pd.DataFrame,
-    target: str,
+    target: str | Target,
     method: str = "auto",
     *,
     size: int | None = None,
     resamples: int = RESAMPLES.default,
     seed: int = 0,
-    target_type: str | None = None,
     executor: Workers = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Stability:
     """The share of subsamples in which each gene is in the blanket, or in a ranker's top `size`.
 
-    `options` are the method's own, such as `alpha` or `epsilon`.
+    Parameters
+    ----------
+    data, target, method, size, progress, **options
+        As in `blanket`.
+    resamples : int
+        Each holds two thirds of the samples. Pairs, and an individual's samples, stay together.
+    seed : int
+    executor : Executor, Dask client or address, optional
+        By default, a thread a core.
+
+    Returns
+    -------
+    Stability
+
+    Raises
+    ------
+    DataError
+        If a subsample would be too small, and where `blanket` would.
+
+    References
+    ----------
+    Meinshausen and Bühlmann (2010), Stability selection, JRSS B 72.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> stable = gene_stability(mbcore.example("asia", n=2000), "smoke", "iamb", resamples=5)
+    >>> stable.table.loc[0, "gene"]
+    'bronc'
     """
-    selector, top = selectors([method], options)[method], SIZE.check(SIZE.default if size is None else size)
-    pool = pool_of(data, target, target_type)
-    support = resample(pool, partial(_genes, pool, selector, top), SHARE, resamples, seed, executor, progress)
+    chosen, unused = selectors([method], options)
+    selector, top = chosen[method], SIZE.check(SIZE.default if size is None else size)
+    pool = pool_of(data, target)
+    support = resample(pool, partial(_genes, as_target(pool.source, target), selector, top), SHARE, resamples, seed, executor, progress)
     table = pd.DataFrame(support.items(), columns=["gene", "support"]).astype({"support": float})
     return Stability(
         method=method,
-        target=pool.target,
+        **pool.basis,
         parameters=selector.options
-        | {"size": size, "resamples": resamples, "seed": seed, "target_type": target_type},
-        samples=len(pool),
-        notes=[*pool.notes, _meaning(resamples, "gene")],
+        | {"size": size, "resamples": resamples, "seed": seed},
+        notes=[*pool.notes, *unused, _meaning(resamples, "gene")],
         table=table.sort_values(["support", "gene"], ascending=[False, True], ignore_index=True),
     )
 
@@ -81,24 +119,44 @@ def gene_stability(
 def edge_stability(
     data: Dataset | pd.DataFrame,
     *,
-    target: str | None = None,
+    target: str | Target | None = None,
     resamples: int = RESAMPLES.default,
     seed: int = 0,
-    target_type: str | None = None,
     executor: Workers = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Stability:
     """The share of subsamples in which PC finds each link, and each of its two arrows.
 
-    `options` go to `pc`: `alpha`, `test`, prior knowledge and so on. A link's commoner arrow is forward.
+    Parameters
+    ----------
+    data, target, progress, **options
+        As in `pc`: `alpha`, `test`, prior knowledge and so on.
+    resamples, seed, executor
+        As in `gene_stability`.
+
+    Returns
+    -------
+    Stability
+        A link's commoner arrow is its forward one.
+
+    Raises
+    ------
+    DataError
+        If a subsample would be too small, and where `pc` would.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> list(edge_stability(mbcore.example("asia"), resamples=5).table)
+    ['source', 'target', 'support', 'forward', 'backward']
     """
-    pool = pool_of(data, target, target_type)
-    find, more_bytes = partial(_edges, pool, options), pair_bytes(pool.data, options.get("around"))
+    pool = pool_of(data, target)
+    find, more_bytes = partial(_edges, pool, options), pair_bytes(pool.source, options.get("around"))
     shares = resample(pool, find, SHARE, resamples, seed, executor, progress, more_bytes)
     rows, notes = [], list(pool.notes)
     if short := shares.pop(_CUT_SHORT, 0):
-        notes.append(f"The search was cut short in {short:.0%} of the subsamples, which leaves extra links.")
+        notes.append(Unfinished(f"The search was cut short in {short:.0%} of the subsamples, which leaves extra links."))
     for (a, b, directed), support in shares.items():
         if not directed:
             forward, backward = shares.get((a, b, True), 0.0), shares.get((b, a, True), 0.0)
@@ -111,12 +169,42 @@ def edge_stability(
     table = pd.DataFrame(rows, columns=["source", "target", "support", "forward", "backward"])
     return Stability(
         method="pc",
-        target=pool.target,
-        parameters=options | {"resamples": resamples, "seed": seed, "target_type": target_type},
-        samples=len(pool),
+        **pool.basis,
+        parameters=options | {"resamples": resamples, "seed": seed},
         notes=[*notes, _meaning(resamples, "link")],
         table=table.astype(dict.fromkeys(table.columns[2:], float)),
     )
+
+
+def with_support(edges: pd.DataFrame, stability: Stability) -> pd.DataFrame:
+    """Join a graph's edges with their stability.
+
+    Parameters
+    ----------
+    edges : DataFrame
+        From `pc`.
+    stability : Stability
+        From `edge_stability`.
+
+    Returns
+    -------
+    DataFrame
+        `edges` with each link's support, and that of its arrow as listed (forward) and reversed (backward).
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> data = mbcore.example("asia")
+    >>> list(with_support(pc(data).edges, edge_stability(data, resamples=5)))[-3:]
+    ['support', 'forward', 'backward']
+    """
+    flipped = stability.table.rename(
+        columns={"source": "target", "target": "source", "forward": "backward", "backward": "forward"}
+    )
+    joined = edges.merge(pd.concat([stability.table, flipped]), "left", ["source", "target"])
+    shares = ["support", "forward", "backward"]
+    joined[shares] = joined[shares].astype(float).fillna(0.0)
+    return joined
 
 
 def resample(
@@ -131,13 +219,13 @@ def resample(
 ) -> dict[Found, float]:
     """For everything that `find` ever returns, the share of subsamples in which it does."""
     resamples, seed = RESAMPLES.check(resamples), SEED.check(seed)
-    if (drawn := len(pool.subsample(share, seed, 0).frame)) <= FEW_SAMPLES:
+    if (drawn := round(share * (pool.basis["samples"] - pool.basis["samples_lost"]))) <= FEW_SAMPLES:
         raise DataError(
-            f"A subsample of {count(len(pool), 'sample')} holds only {drawn}, too few to show what is "
-            f"stable. Resampling needs about {round((FEW_SAMPLES + 1) / share)} samples or more."
+            f"A subsample of {count(len(pool), 'sample')} is worth only {drawn}, too few to show what is "
+            f"stable. Resampling needs about {round((FEW_SAMPLES + 1) / share)} independent samples or more."
         )
     work = partial(_once, pool, find, share, seed)
-    task_bytes = _BYTES_PER_CELL * pool.data.frame.size + more_bytes
+    task_bytes = _BYTES_PER_CELL * pool.source.frame.size + more_bytes
     found = run_tasks(work, range(resamples), executor, progress, "resample", task_bytes=task_bytes)
     return {each: times / resamples for each, times in Counter(x for run in found for x in run).items()}
 
@@ -145,28 +233,30 @@ def resample(
 def _once(
     pool: Pool, find: Finder[Found], share: float, seed: int, number: int, progress: Progress
 ) -> list[Found]:
-    sample = pool.subsample(share, seed, number)
-    return [] if pool.is_flat(sample) else list(find(sample, progress))
+    try:
+        return list(find(pool.subsample(share, seed, number), progress))
+    except Untestable:
+        return []
 
 
-def _genes(pool: Pool, selector: Selector, size: int, sample: Dataset, progress: Progress) -> list[str]:
-    return cut(selector(sample, str(pool.target), pool.target_type, progress), size)
+def _genes(target: Target, selector: Selector, size: int, sample: Dataset, progress: Progress) -> list[str]:
+    return cut(selector(sample, target, progress), size)
 
 
 def _edges(
     pool: Pool, options: dict[str, Any], sample: Dataset, progress: Progress
 ) -> list[tuple[str, str, bool]]:
     """Each link with its ends sorted and False, and each arrow from tail to head with True."""
-    graph = pc(sample, target=pool.target, target_type=pool.target_type, progress=progress, **options)
+    graph = pc(sample, target=pool.target, progress=progress, **options)
     progress.check()
     edges = graph.edges[["source", "target", "kind"]].to_numpy().tolist()
     links = [(min(a, b), max(a, b), False) for a, b, _ in edges]
     arrows = [(a, b, True) for a, b, kind in edges if kind == "directed"]
-    return links + arrows + [_CUT_SHORT] * (not graph.complete)
+    return links + arrows + ([] if graph.complete else [_CUT_SHORT])
 
 
-def _meaning(resamples: int, noun: str) -> str:
-    return (
+def _meaning(resamples: int, noun: str) -> Note:
+    return Caveat(
         f"Support is the share of {count(resamples, 'subsample')}, each with two thirds of the samples, "
         f"that find the {noun}. It shows how steady a finding is, not the chance that it is true."
     )

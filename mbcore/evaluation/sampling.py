@@ -1,4 +1,4 @@
-"""Seeded draws of samples that do not depend on the order of the table's rows or columns."""
+"""Seeded draws of samples that follow the design, and not the order of the table's rows or columns."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,12 @@ import pandas as pd
 
 from mbcore.core.compute import Ints
 from mbcore.core.methods.declaration import Parameter
-from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.variables import encode, is_class
+from mbcore.core.notes import Note
+from mbcore.core.result import Basis
+from mbcore.data.dataset import Dataset
+from mbcore.data.design import Design
+from mbcore.data.encoding import encode, read_variables
+from mbcore.data.targets import Target
 
 SEED = Parameter("seed", "Seed", "Another seed draws other samples.", 0, int, limits=(0, 2**32))
 
@@ -17,64 +21,33 @@ SEED = Parameter("seed", "Seed", "Another seed draws other samples.", 0, int, li
 class Pool:
     """The samples that have a target, in standard order."""
 
-    data: Dataset
-    target: str | None
-    target_type: str | None  # settled on all the samples, since a draw might suggest the other
-    classes: Ints  # all zero unless the target is a class
-    notes: list[str]
+    source: Dataset
+    rows: Ints  # their positions in it
+    target: Target | None  # settled on all the samples, since a draw might suggest another kind
+    design: Design
+    strata: Ints
+    basis: Basis
+    notes: list[Note]
 
     def __len__(self) -> int:
-        return len(self.classes)
+        return len(self.rows)
+
+    def take(self, places: Ints | slice = slice(None)) -> Dataset:
+        return self.source.take(self.rows[places])
 
     def subsample(self, share: float, seed: int, number: int) -> Dataset:
-        """This share of the samples of each class, without replacement."""
-        random = np.random.default_rng([seed, number])
-        groups = (np.flatnonzero(self.classes == each) for each in np.unique(self.classes))
-        drawn = [random.permutation(rows)[: max(1, round(share * len(rows)))] for rows in groups]
-        return self.data.take(np.sort(np.concatenate(drawn)))
+        return self.take(self.design.subsample(share, self.strata, np.random.default_rng([seed, number])))
 
     def folds(self, folds: int, seed: int) -> Ints:
-        """A fold for each sample, with every class spread evenly over the folds."""
-        shuffled = np.random.default_rng(seed).permutation(len(self))
-        return np.argsort(shuffled[np.argsort(self.classes[shuffled], kind="stable")]) % folds
-
-    def is_flat(self, sample: Dataset) -> bool:
-        """Whether the target lost all its variation in this draw."""
-        return self.target is not None and sample.column(self.target).nunique() < 2
+        return self.design.folds(folds, self.strata, seed)
 
 
-def pool_of(data: Dataset | pd.DataFrame, target: str | None, target_type: str | None) -> Pool:
+def pool_of(data: Dataset | pd.DataFrame, target: str | Target | None) -> Pool:
     """Refuses what any method would refuse of this data and target."""
-    notes = encode(data, target, target_type).notes
-    dataset = as_dataset(data)
-    if target is None:
-        dataset = in_standard_order(dataset)
-        return Pool(dataset, None, None, np.zeros(len(dataset.frame), np.int64), notes)
-    target = dataset.resolve(target)
-    dataset = in_standard_order(dataset.take(rows_with(dataset, target)), target)
-    target_type = settle_type(dataset, target, target_type)
-    labels = dataset.column(target) if target_type == "class" else np.zeros(len(dataset.frame))
-    return Pool(dataset, target, target_type, pd.factorize(labels)[0], notes)
-
-
-def rows_with(dataset: Dataset, target: str) -> Ints:
-    """The positions of the samples that have a value for the target."""
-    column = dataset.column(target)
-    return np.flatnonzero(column.notna() & ~column.isin([np.inf, -np.inf]))
-
-
-def settle_type(dataset: Dataset, target: str, target_type: str | None) -> str:
-    return target_type or ("class" if is_class(dataset.column(target)) else "continuous")
-
-
-def in_standard_order(dataset: Dataset, *targets: str) -> Dataset:
-    """Rows sorted by their values, taking the columns by name until no two rows tie."""
-    samples = len(dataset.frame)
-    places = np.zeros(samples, np.int64)
-    for name in sorted({*dataset.genes, *dataset.candidates, *targets}):
-        column = dataset.column(name)
-        codes = pd.factorize(column if column.dtype.kind in "fiub" else column.astype(str), sort=True)[0]
-        distinct, places = np.unique(places * (samples + 1) + codes + 1, return_inverse=True)
-        if len(distinct) == samples:
-            break
-    return dataset.take(np.argsort(places, kind="stable"))
+    variables = encode(data, target)
+    dataset, outcome = variables.dataset, variables.outcome
+    every_sample = read_variables(dataset, outcome) if dataset.design else variables
+    order = every_sample.standard_order()
+    rows = every_sample.rows[order]
+    strata = pd.factorize(outcome.strata(dataset)[rows])[0] if outcome else np.zeros_like(rows)
+    return Pool(dataset, rows, outcome, every_sample.design.take(order), strata, variables.basis, variables.notes)

@@ -6,6 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from mbcore.data.targets import Target, as_target
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.blankets.recovery import blanket_by
+from mbcore.rankers.ranking import rank_by
+from mbcore.core.methods.declaration import unused_options
 from mbcore.blankets import blanket
 from mbcore.core.errors import DataError
 from mbcore.core.methods.blankets import BLANKETS
@@ -14,7 +19,7 @@ from mbcore.core.methods.rankers import RANKERS
 from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.rankers import rank
 
 Genes = list[str] | set[str]
@@ -43,35 +48,32 @@ DEFAULT_METHODS = ("auto", "hiton-mb", "exccd", "incd")
 
 @dataclass(frozen=True)
 class Selector:
-    method: str | OwnMethod
+    method: Method | OwnMethod
     options: dict[str, Any]
 
-    def __call__(self, data: Dataset, target: str, target_type: str | None, progress: Progress) -> Genes:
+    @property
+    def ranks(self) -> bool:
+        """Whether it is one of ours that orders every gene."""
+        return self.method in RANKING.values()
+
+    def __call__(self, data: Dataset, target: Target, progress: Progress) -> Genes:
         if callable(self.method):
-            return self.method(data, target)
-        if self.method in BASELINES:
-            variables = encode(data, target, target_type)
-            order = np.argsort(-BASELINES[self.method].load()(variables, progress), kind="stable")
-            return [variables.names[row] for row in order if row != variables.target]
-        options = {"target_type": target_type, "progress": progress, **self.options}
-        if self.method in RANKERS:
-            return rank(data, target, self.method, **options).table["gene"].tolist()
-        return set(blanket(data, target, self.method, **options).members)
+            return self.method(data, target.name)
+        variables = encode(data, target)
+        if self.ranks:
+            return rank_by(self.method, variables, self.options, progress).table["gene"].tolist()
+        return set(blanket_by(self.method, variables, self.options, progress).members)
 
 
-def selectors(methods: Methods, options: Mapping[str, Any]) -> dict[str, Selector]:
-    """Each method by its name, with those of the `options` that it declares."""
+def selectors(methods: Methods, options: Mapping[str, Any]) -> tuple[dict[str, Selector], list[Note]]:
+    """Each method by its name, with those of the `options` that it declares; and a note on the rest."""
     named = methods if isinstance(methods, Mapping) else {name: name for name in as_list(methods)}
     if not named:
         raise DataError(f"Choose at least one method from {listing(CONTENDERS, most=20)}.")
-    chosen = {
-        name: Selector(method, {} if callable(method) else choose(CONTENDERS, method).settings(options))
-        for name, method in named.items()
-    }
-    taken = {option for each in chosen.values() for option in each.options}
-    if unused := [option for option, value in options.items() if value is not None and option not in taken]:
-        raise DataError(f"{listing(unused)} is not a setting of {listing(named)}. Leave it out.")
-    return chosen
+    found = {name: each if callable(each) else choose(CONTENDERS, each) for name, each in named.items()}
+    notes = unused_options(options, [each for each in found.values() if not callable(each)], BLANKETS.values())
+    chosen = {name: Selector(each, {} if callable(each) else each.settings(options)) for name, each in found.items()}
+    return chosen, notes
 
 
 def cut(genes: Genes, size: int) -> list[str]:
@@ -85,4 +87,4 @@ def label(method: str) -> str:
 
 def as_list(names: Iterable[Any]) -> list[Any]:
     """Without repeats. One name stands for itself, not for its letters."""
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    return [names] if isinstance(names, str | Target) else list(dict.fromkeys(names))

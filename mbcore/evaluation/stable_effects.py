@@ -8,6 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.data.targets import Target, as_target
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.data.encoding import encode
+from mbcore.core.methods.graphs import IDA
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.methods.declaration import Parameter
@@ -16,7 +20,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import Variables, encode
+from mbcore.data.variables import Variables
 from mbcore.evaluation.baselines import correlation
 from mbcore.evaluation.resampling import RESAMPLES, resample
 from mbcore.evaluation.sampling import Pool, pool_of
@@ -39,8 +43,15 @@ _CLEAR_T = 2.0
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Influence(Result):
-    # gene, rank, low, high, strength, stability; the most stable first, then the strongest.
-    # low and high bound the change in the target when the gene is raised by one unit.
+    """Each gene's possible effect on the target, from `influence`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        gene, rank, low, high, strength and stability; the most stable first, then the strongest. low and
+        high bound the change in the target when the gene is raised by one unit.
+    """
+
     table: pd.DataFrame
 
     @property
@@ -51,13 +62,12 @@ class Influence(Result):
 
 def influence(
     data: Dataset | pd.DataFrame,
-    target: str,
+    target: str | Target,
     *,
     alpha: float = ALPHA.default,
     most_genes: int = MOST_GENES.default,
     resamples: int = RESAMPLES.default,
     seed: int = 0,
-    target_type: str | None = None,
     executor: Workers = None,
     progress: Progress | None = None,
     **options: Any,
@@ -65,18 +75,47 @@ def influence(
     """Signed bounds on each gene's total effect on the target, by local IDA on the PC graph.
 
     A gene's stability is the share of half-samples, each with its own graph, in which it is among the 30
-    strongest and clearly not zero. `options` go to `pc`: `test`, `max_depth` and prior knowledge.
+    strongest and clearly not zero.
+
+    Parameters
+    ----------
+    data, target, alpha, progress, **options
+        As in `pc`: `test`, `max_depth` and prior knowledge.
+    most_genes : int
+        With more genes than this, only those most correlated with the target are used.
+    resamples, seed, executor
+        As in `gene_stability`.
+
+    Returns
+    -------
+    Influence
+
+    Raises
+    ------
+    DataError
+        For categories, which have no units, and for a target of more than two classes.
+
+    References
+    ----------
+    Maathuis, Kalisch and Bühlmann (2009), Estimating high-dimensional intervention effects from
+    observational data, Annals of Statistics 37.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> list(influence(mbcore.example("ecoli70", n=100), "lacZ", resamples=5).table)
+    ['gene', 'rank', 'low', 'high', 'strength', 'stability']
     """
     if options.get("around") is not None:
         raise DataError("Effects need each gene's own parents, which around= leaves out. Use most_genes.")
     progress, most_genes = progress or Progress(), MOST_GENES.check(most_genes)
-    pool = pool_of(data, target, target_type)
-    variables = encode(pool.data, pool.target, pool.target_type)
-    sign, notes = _reading(pool, variables)
+    pool = pool_of(data, target)
+    variables = encode(pool.take(), pool.target)
+    sign, notes = _reading(variables)
     options = {"alpha": alpha, **options}
     find = partial(_leaders, pool, options, min(most_genes, RESAMPLED_GENES))
     shares = resample(pool, find, 0.5, resamples, seed, executor, progress)
-    table, graph = _bounds(pool, options, most_genes, pool.data, progress)
+    table, graph = IDA.run(variables, progress, {"most": most_genes, **options})
 
     table["stability"] = table["gene"].map(shares).astype(float).fillna(0.0)
     table[["low", "high"]] = np.sort(sign * table[["low", "high"]].to_numpy() + 0.0)
@@ -84,23 +123,22 @@ def influence(
     table["rank"] = table.index + 1
     genes = len(variables.names) - 1
     if genes > most_genes:
-        notes.append(f"Of {genes:,} genes, the {most_genes:,} most correlated with {pool.target} were used.")
+        notes.append(Caveat(f"Of {genes:,} genes, the {most_genes:,} most correlated with {graph.target} were used."))
     if min(genes, most_genes) > RESAMPLED_GENES:
-        notes.append(f"Each half-sample uses its {RESAMPLED_GENES} genes most correlated with the target.")
+        notes.append(Caveat(f"Each half-sample uses its {RESAMPLED_GENES} genes most correlated with the target."))
     return Influence(
-        method="ida",
-        target=pool.target,
+        method=IDA.name,
+        **pool.basis,
         parameters=options
-        | {"most_genes": most_genes, "resamples": resamples, "seed": seed, "target_type": target_type},
-        samples=len(pool),
+        | {"most_genes": most_genes, "resamples": resamples, "seed": seed},
         notes=list(dict.fromkeys([*pool.notes, *graph.notes, *notes])),
         table=table[["gene", "rank", "low", "high", "strength", "stability"]],
     )
 
 
-def _reading(pool: Pool, variables: Variables) -> tuple[int, list[str]]:
+def _reading(variables: Variables) -> tuple[int, list[Note]]:
     """The sign that makes effects point to the later of two classes, and what the effects mean."""
-    name, target = str(pool.target), variables.target_row
+    name, target = variables.names[variables.target_row], variables.target_row
     categories = [
         each
         for each, levels in zip(variables.names, variables.levels, strict=True)
@@ -116,33 +154,32 @@ def _reading(pool: Pool, variables: Variables) -> tuple[int, list[str]]:
             f"{name} has {count(classes, 'class', 'classes')}, so an effect on it has no one sign. Keep two "
             "of the classes, or treat it as continuous if they are ordered numbers."
         )
-    notes = [
+    notes: list[Note] = [Caveat(
         "The bounds assume straight-line effects, no feedback and no unmeasured common cause. They span the "
         "directions the graph leaves open, not sampling error: treat them as leads for experiments."
-    ]
+    )]
     if categories:
-        notes.append(f"Categories are adjusted for, but have no effect listed: {listing(categories)}.")
+        notes.append(Note(f"Categories are adjusted for, but have no effect listed: {listing(categories)}."))
     if not classes:
         return 1, notes
-    column = pool.data.column(name)
+    column = variables.shown(target)
     labels = [column.iloc[np.argmax(variables.values[target] == code)] for code in (0, 1)]
-    later = max(labels, key=None if column.dtype.kind in "fiub" else str)
+    later = max(labels, key=None if column.cat.categories.dtype.kind in "fiub" else str)
     notes.append(
-        f"An effect is the change in the chance that {name} is {later}, as a straight-line approximation."
+        Note(f"An effect is the change in the chance that {name} is {later}, as a straight-line approximation.")
     )
     return (1 if later == labels[1] else -1), notes
 
 
-def _bounds(
-    pool: Pool, options: dict[str, Any], most: int, sample: Dataset, progress: Progress
-) -> tuple[pd.DataFrame, Graph]:
-    variables = encode(sample, pool.target, pool.target_type)
-    if len(variables.names) > most + 1:
-        order = np.argsort(-correlation(variables, progress), kind="stable")
-        kept = {variables.names[row] for row in order[: most + 1]} | _named(sample, options)
+def bounds(variables: Variables, progress: Progress, most: int, **options: Any) -> tuple[pd.DataFrame, Graph]:
+    """The effects, and their graph, among the `most` genes that are closest to the target."""
+    sample, genes = variables.dataset, variables.genes
+    if len(genes) > most:
+        closest = np.argsort(-correlation(variables, progress).gain, kind="stable")[:most]
+        kept = {genes[place] for place in closest} | {variables.names[variables.target_row]} | _named(sample, options)
         sample = replace(sample, genes=[gene for gene in sample.genes if gene in kept])
-        variables = encode(sample, pool.target, pool.target_type)
-    graph = pc(sample, target=pool.target, target_type=pool.target_type, progress=progress, **options)
+        variables = encode(sample, variables.outcome)
+    graph = pc(sample, target=variables.outcome, progress=progress, **options)
     progress.check()
     return effect_bounds(variables, graph.edges), graph
 
@@ -158,5 +195,5 @@ def _named(data: Dataset, options: dict[str, Any]) -> set[str]:
 def _leaders(
     pool: Pool, options: dict[str, Any], most: int, sample: Dataset, progress: Progress
 ) -> list[str]:
-    table, _ = _bounds(pool, options, most, sample, progress)
+    table, _ = IDA.run(encode(sample, pool.target), progress, {"most": most, **options})
     return table[table["t"] > _CLEAR_T].nlargest(LEADERS, "strength")["gene"].tolist()

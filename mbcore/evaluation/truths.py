@@ -5,13 +5,14 @@ from typing import TypeAlias
 
 import networkx as nx
 
+from mbcore.data.targets import Target, as_target
 from mbcore.blankets import true_blanket
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.selection import as_list
 
-Targets: TypeAlias = Iterable[str] | Mapping[str, Iterable[str]] | None
+Targets: TypeAlias = Iterable[str | Target] | Mapping[str | Target, Iterable[str]] | None
 
 
 def known_genes(truth: nx.DiGraph, target: str) -> list[str]:
@@ -20,16 +21,16 @@ def known_genes(truth: nx.DiGraph, target: str) -> list[str]:
     return sorted(set(nx.all_neighbors(truth, target)) - {target}) if truth.graph.get("partial") else blanket
 
 
-def true_genes_of(dataset: Dataset, targets: Targets) -> tuple[dict[str, list[str]], list[str]]:
+def true_genes_of(dataset: Dataset, targets: Targets) -> tuple[dict[Target, list[str]], list[str]]:
     """Each target's true genes among those measured, and notes on the rest."""
     truth, notes = dataset.truth, []
     if isinstance(targets, Mapping):
-        given = {dataset.resolve(name): sorted(set(as_list(genes))) for name, genes in targets.items()}
+        given = {as_target(dataset, name): sorted(set(as_list(genes))) for name, genes in targets.items()}
     elif truth is None:
         raise DataError("This data has no known graph to score against. Add one, or use cross_validate.")
     else:
-        names = map(dataset.resolve, as_list(targets if targets is not None else dataset.target or ()))
-        given = {name: known_genes(truth, name) if name in truth else [] for name in names}
+        asked = (as_target(dataset, each) for each in as_list((dataset.target or ()) if targets is None else targets))
+        given = {each: known_genes(truth, each.name) if each.name in truth else [] for each in asked}
         if truth.graph.get("partial"):
             notes.append(
                 "The known graph is incomplete, so only known direct links count as true. Every score is "
@@ -41,12 +42,12 @@ def true_genes_of(dataset: Dataset, targets: Targets) -> tuple[dict[str, list[st
     if absent := sorted({gene for genes in given.values() for gene in genes} - measured):
         notes.append(f"Left out {count(len(absent), 'true gene')} that the data lacks: {listing(absent)}.")
     usable = {
-        name: [gene for gene in genes if gene in measured and gene != name] for name, genes in given.items()
+        each: [gene for gene in genes if gene in measured and gene != each.name] for each, genes in given.items()
     }
-    if bare := [name for name, genes in usable.items() if not genes]:
+    if bare := [each.name for each, genes in usable.items() if not genes]:
         notes.append(
             f"The known graph links no measured gene to {listing(bare)}, so there is nothing to find."
         )
     if len(bare) == len(usable):
         raise DataError(f"{notes[-1]} Choose another target.")
-    return {name: genes for name, genes in usable.items() if genes}, notes
+    return {each: genes for each, genes in usable.items() if genes}, notes

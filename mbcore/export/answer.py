@@ -17,7 +17,6 @@ from mbcore.core.methods.rankers import MODERATED, RANKERS
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import FEW_SAMPLES
 from mbcore.evaluation.stable_effects import Influence
 from mbcore.figures.blanket import blanket_edges, blanket_figure
 from mbcore.figures.graph import SMALL_GRAPH, graph_figure, influence_figure, visible
@@ -61,7 +60,7 @@ def _ranking(result: Ranking, data: Dataset) -> Answer:
     method, truth = RANKERS.get(result.method, MODERATED), known_blanket(data, result.target)
     table = _directed(result, data)
     sentence = f"{method.label} ranks {listing(table['gene'].head(3))} highest for {result.target}."
-    if result.signal >= 0.05 and result.samples < _SAMPLES_FOR_SIGNAL:
+    if result.signal >= 0.05 and result.effective_samples < _SAMPLES_FOR_SIGNAL:
         sentence += " With so few samples, this order may be partly chance."
     elif result.signal >= 0.05:
         sentence += " No single gene is linked to it beyond chance, so this order may be noise."
@@ -83,7 +82,7 @@ def _blanket(result: Blanket, data: Dataset) -> Answer:
     method, members, target = BLANKETS[result.method], result.members, str(result.target)
     if not members:
         sentence = f"No gene could be tied directly to {target} in {count(result.samples, 'sample')}."
-    elif result.method in RANKERS:
+    elif method.wraps in RANKERS.values():
         sentence = f"The top {len(members)} for {target} by {method.label}: {listing(members, 8)}."
     else:
         sentence = (
@@ -114,7 +113,7 @@ def _graph(result: Graph, data: Dataset) -> Answer:
     genes = linked_genes(edges, target)
     if target:
         sentence += f" {target} is linked to {listing(genes) or 'none of them'}."
-    if result.samples <= FEW_SAMPLES:
+    if result.few:
         sentence = (
             f"{count(result.samples, 'sample')} cannot show direct links. "
             f"Among {len(nodes):,} variables, {count(len(edges), 'pair varies', 'pairs vary')} together."
@@ -146,7 +145,7 @@ def _influence(result: Influence, data: Dataset) -> Answer:
 
 
 def _directed(result: Ranking | Blanket, data: Dataset) -> pd.DataFrame:
-    return with_direction(result.table, data, str(result.target), result.parameters.get("target_type"))
+    return with_direction(result.table, data, result.outcome or str(result.target))
 
 
 def linked_genes(edges: pd.DataFrame, target: str | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mbcore.data.targets import Target, as_target
 from mbcore.core.methods.rankers import MODERATED
 from mbcore.data.dataset import Call
 from mbcore.export.answer import Answer
@@ -11,14 +12,18 @@ def snippet(answer: Answer) -> str:
     """Names go in as `repr`, so whatever they hold stays a string."""
     result = answer.result
     lines = ["import mbcore", ""]
-    if not answer.data.recipe or answer.data.recipe[0].function == "prepare":
+    if not answer.data.recipe or answer.data.recipe[0].function in ("prepare", "take"):
         lines.append("# data is your DataFrame")
     for call in answer.data.recipe:
-        lines.append(f"data = mbcore.{call.function}({_arguments(call, call.function == 'prepare')})")
+        owner = "data" if call.function == "take" else "mbcore"
+        lines.append(f"data = {owner}.{call.function}({_arguments(call, call.function == 'prepare')})")
     options = {"target": result.target, **result.parameters}
     if answer.function in ("rank", "blanket") and answer.method is not MODERATED:
         options["method"] = result.method
-    arguments = _arguments(Call(answer.function, (), _shortened(options, answer.data.genes)), takes_data=True)
+    options = _shortened(options, answer.data.genes)
+    if result.outcome and result.outcome != as_target(answer.data, result.outcome.name):
+        options["target"] = _Source(f"mbcore.{result.outcome!r}")
+    arguments = _arguments(Call(answer.function, (), options), takes_data=True)
     lines.append(f"result = mbcore.{answer.function}({arguments})")
     if answer.least_support is None:
         lines.append(f"print(result.{'edges' if answer.function == 'pc' else 'table'})")
@@ -49,4 +54,5 @@ def _shortened(options: dict[str, Any], genes: list[str]) -> dict[str, Any]:
 
 def _arguments(call: Call, takes_data: bool) -> str:
     options = [f"{name}={value!r}" for name, value in call.options.items() if value not in (None, (), [])]
-    return ", ".join(["data"] * takes_data + [repr(argument) for argument in call.arguments] + options)
+    arguments = [*map(repr, call.arguments), *options]
+    return ", ".join(["data", *arguments] if takes_data else arguments)

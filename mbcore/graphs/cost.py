@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.data.targets import Target, as_target
+from mbcore.data.encoding import encode
 from mbcore.core.compute import CORES, Ints, mark_worker
 from mbcore.core.methods.graphs import PC
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import Variables, encode
+from mbcore.data.variables import Variables
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.learning import orient, plan_search
 from mbcore.graphs.skeleton import find_skeleton
@@ -28,7 +30,9 @@ _GROWTH = 4.5  # twice the variables are four times the pairs, and somewhat more
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float  # a rough figure; infinite if even a trial run did not finish
+    """A forecast: rough `seconds`, infinite if even a trial run did not finish, for so many `variables`."""
+
+    seconds: float
     variables: int
 
 
@@ -36,14 +40,34 @@ def estimate_cost(
     data: Dataset | pd.DataFrame,
     alpha: float | None = 0.005,
     *,
-    target: str | None = None,
+    target: str | Target | None = None,
     test: str | None = "auto",
     max_depth: int | None = None,
-    target_type: str | None = None,
 ) -> Cost:
-    """About how long `pc` will take on the whole graph with these settings. Takes about half a second."""
+    """About how long `pc` will take on the whole graph. The forecast itself takes about half a second.
+
+    Parameters
+    ----------
+    data, alpha, target, test, max_depth
+        As in `pc`.
+
+    Returns
+    -------
+    Cost
+
+    Raises
+    ------
+    DataError
+        Where `pc` would.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> estimate_cost(mbcore.example("alarm")).variables
+    37
+    """
     settings = PC.settings({"alpha": alpha, "test": test, "max_depth": max_depth})
-    variables = encode(data, target, target_type)
+    variables = replace(encode(data, target), outcome=None)
     settings["test"], total = choose_test(variables, settings["test"]), len(variables.names)
     order = np.random.default_rng(0).permutation(total)
     _compile(_subset(variables, order[:4]), settings)
@@ -61,13 +85,7 @@ def pair_bytes(data: Dataset, around: int | None) -> int:
 
 
 def _subset(variables: Variables, rows: Ints) -> Variables:
-    rows = np.sort(rows)
-    names = [variables.names[row] for row in rows]
-    groups = [
-        kept for group in variables.equivalents if len(kept := sorted(set(group).intersection(names))) > 1
-    ]
-    values, levels = variables.values[rows], variables.levels[rows]
-    return replace(variables, names=names, values=values, levels=levels, target=None, equivalents=groups)
+    return variables.only(np.isin(np.arange(len(variables.names)), rows))
 
 
 def _compile(variables: Variables, settings: dict[str, Any]) -> None:

@@ -25,11 +25,11 @@ def effect_bounds(variables: Variables, edges: pd.DataFrame) -> pd.DataFrame:
     zero in standard deviations of both, and `t` the weakest t statistic; both are 0 if the sign is open.
     """
     target = variables.target_row
-    blocks = [as_numbers(variables, row) for row in range(len(variables.names))]
+    blocks = [variables.terms(row) for row in range(len(variables.names))]
     starts = np.cumsum([0, *map(len, blocks)]).tolist()
     values = np.vstack(blocks)
     spread = values.std(axis=1)
-    values = (values - values.mean(axis=1, keepdims=True)) / spread[:, None]
+    values = values / np.where(spread, spread, 1)[:, None]
 
     possible = _Neighbourhoods(edges, variables.position)
     models: dict[int, list[list[int]]] = defaultdict(list)  # by width: gene, its parents, target
@@ -45,7 +45,7 @@ def effect_bounds(variables: Variables, edges: pd.DataFrame) -> pd.DataFrame:
                 models[len(rows)].append(rows)
     for width, group in models.items():
         batches = np.array_split(np.array(group), 1 + len(group) * width * variables.samples // _BATCH_VALUES)
-        fits += [np.column_stack([batch[:, 0], *_regress(values[batch])]) for batch in batches]
+        fits += [np.column_stack([batch[:, 0], *_regress(values[batch], variables.design.effective_samples)]) for batch in batches]
 
     table = pd.DataFrame(np.vstack(fits), columns=["row", "effect", "t"]).groupby("row")
     least, most = table.min(), table.max()
@@ -61,12 +61,6 @@ def effect_bounds(variables: Variables, edges: pd.DataFrame) -> pd.DataFrame:
             "t": nearest["t"],
         }
     )
-
-
-def as_numbers(variables: Variables, row: int) -> Floats:
-    """A variable as rows for a regression: itself, or an indicator of each category but the first."""
-    values, levels = variables.values[row : row + 1], variables.levels[row]
-    return (values == np.arange(1, levels)[:, None]).astype(float) if levels else values
 
 
 class _Neighbourhoods:
@@ -86,15 +80,16 @@ class _Neighbourhoods:
         free = [
             each for each in self.ends[gene, "undirected"] if all(p in self.skeleton[each] for p in certain)
         ]
-        cliques = (
-            nx.enumerate_all_cliques(self.skeleton.subgraph(free)) if len(free) > 1 else [free] * len(free)
-        )
-        doubts = [[], *([each] for each in disputed), *[disputed] * (len(disputed) > 1)]
+        singles = [[each] for each in free]
+        cliques = nx.enumerate_all_cliques(self.skeleton.subgraph(free)) if len(free) > 1 else singles
+        doubts = [[], *([each] for each in disputed)]
+        if len(disputed) > 1:
+            doubts.append(disputed)
         choices: list[list[int]] = [[], *cliques]
         return ([*certain, *clique, *doubt] for clique in choices for doubt in doubts)
 
 
-def _regress(rows: Floats) -> tuple[Floats, Floats]:
+def _regress(rows: Floats, worth: int) -> tuple[Floats, Floats]:
     """In each model, the first row's coefficient and t statistic when the last is regressed on the rest."""
     _, width, samples = rows.shape
     gram = rows @ rows.transpose(0, 2, 1) / samples
@@ -106,4 +101,4 @@ def _regress(rows: Floats) -> tuple[Floats, Floats]:
     # A gene that its parents determine was never seen to move alone, so the data shows no effect.
     effect = np.divide(shared, own, np.zeros(len(gram)), where=own > _SINGULAR)
     noise = np.maximum(left - effect * shared, _SINGULAR)
-    return effect, effect * np.sqrt(np.maximum(own, 0) * max(samples - width, 0) / noise)
+    return effect, effect * np.sqrt(np.maximum(own, 0) * max(worth - width, 0) / noise)

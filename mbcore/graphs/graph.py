@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import networkx as nx
 import pandas as pd
 
+from collections.abc import Callable
 from mbcore.core.errors import DataError
 from mbcore.core.result import Result
 from mbcore.graphs.explanation import direction_text, link_text
@@ -14,33 +15,49 @@ from mbcore.graphs.skeleton import Skeleton, partners
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Graph(Result):
+    """A causal graph, from `pc`.
+
+    Attributes
+    ----------
+    nodes : list of str
+    edges : DataFrame
+        source, target, kind ("directed", "undirected" or "conflict"), and p_value: the largest that the link
+        survived, or NaN if it could not be tested. The surest come first.
+    complete : bool
+        False if the search was cut short.
+    test : str
+        The independence test that was used.
+    depth : int
+        The largest number of variables allowed for in one test.
+    skipped : int
+        How many tests could not be run, being singular or short of samples.
+    """
+
     nodes: list[str]
-    # source, target, kind ("directed", "undirected" or "conflict"), and p_value: the largest that the link
-    # survived, or NaN if it could not be tested. The surest come first.
     edges: pd.DataFrame
-    complete: bool  # False if the search was cut short
-    test: str  # the independence test that was used
-    depth: int  # the largest number of variables allowed for in one test
-    skipped: int  # how many tests could not be run, being singular or short of samples
+    complete: bool
+    test: str
+    depth: int
+    skipped: int
     _names: list[str] = field(repr=False)
-    _skeleton: Skeleton = field(repr=False)
+    _skeleton: Callable[[], Skeleton] = field(repr=False)
     _orientation: Orientation = field(repr=False)
 
     def separating_set(self, a: str, b: str) -> list[str] | None:
         """The variables given which a and b were found independent: of the smallest such sets, that with
         the largest p-value. None if the two are linked, or were kept apart by prior knowledge."""
-        x, y = self._pair(a, b)
-        if self._linked(x, y) or self._banned(x, y):
+        (x, y), skeleton = self._pair(a, b), self._skeleton()
+        if y in partners(skeleton.pairs, x) or y in partners(skeleton.search.knowledge.banned, x):
             return None
-        return sorted(self._names[each] for each in self._skeleton.weakest_test(x, y).given)
+        return sorted(self._names[each] for each in skeleton.weakest_test(x, y).given)
 
     def why(self, a: str, b: str) -> str:
         """Why two variables are linked or not, and what gave their link its direction."""
-        x, y = self._pair(a, b)
-        if self._banned(x, y):
+        (x, y), skeleton = self._pair(a, b), self._skeleton()
+        if y in partners(skeleton.search.knowledge.banned, x):
             return f"{a} and {b} are not linked, because your prior knowledge rules out both directions."
-        linked, alpha = self._linked(x, y), self._skeleton.search.alpha
-        text = link_text(x, y, self._skeleton.weakest_test(x, y), alpha, linked, self._names)
+        linked, alpha = y in partners(skeleton.pairs, x), skeleton.search.alpha
+        text = link_text(x, y, skeleton.weakest_test(x, y), alpha, linked, self._names)
         return f"{text} {direction_text(x, y, self._orientation, self._names)}" if linked else text
 
     def to_networkx(self) -> nx.DiGraph:
@@ -59,9 +76,3 @@ class Graph(Result):
         if a == b:
             raise DataError(f"Both names are {a}. Choose two different variables.")
         return self._names.index(a), self._names.index(b)
-
-    def _linked(self, x: int, y: int) -> bool:
-        return y in partners(self._skeleton.pairs, x)
-
-    def _banned(self, x: int, y: int) -> bool:
-        return y in partners(self._skeleton.search.knowledge.banned, x)

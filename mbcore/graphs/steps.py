@@ -12,7 +12,7 @@ from mbcore.core.errors import DataError
 from mbcore.core.methods.graphs import PC
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.graphs.explanation import direction_text, given_text, p_text, reason_text
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.learning import orient, plan_search
@@ -27,6 +27,8 @@ _Event = tuple[str, str, tuple[int, int], tuple[int, ...]]  # a step's kind, tex
 
 @dataclass(frozen=True, eq=False)
 class TraceStep:
+    """One thing that PC did, and the graph after it."""
+
     kind: str  # "start", "test" (the link stays), "removal", "collider", "meek", "conflict" or "done"
     text: str
     edges: pd.DataFrame  # source, target and kind, after this step
@@ -47,7 +49,28 @@ class _Recorder(IndependenceTest):
 
 
 def trace(data: Dataset | pd.DataFrame, alpha: float = 0.005) -> list[TraceStep]:
-    """Every test, removal and arrow of `pc` on a small table, in order."""
+    """Every test, removal and arrow of `pc` on a small table, in order.
+
+    Parameters
+    ----------
+    data, alpha
+        As in `pc`.
+
+    Returns
+    -------
+    list of TraceStep
+
+    Raises
+    ------
+    DataError
+        With more than 12 variables.
+
+    Examples
+    --------
+    >>> import mbcore
+    >>> trace(mbcore.example("asia"))[0].text
+    'PC starts with every pair linked.'
+    """
     variables = encode(data)
     names = variables.names
     if len(names) > MOST_VARIABLES:

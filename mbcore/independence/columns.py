@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
+from mbcore.core.internals import allocation_free
 from mbcore.core.compute import Floats, Ints, jit
 from mbcore.data.equivalents import EQUIVALENT
 from mbcore.data.variables import Variables
@@ -31,13 +31,13 @@ class Columns(NamedTuple):
 
 
 def as_columns(variables: Variables) -> Columns:
-    values, extra = _with_indicators(np.ascontiguousarray(variables.values), variables.levels)
+    values, extra = _with_contrasts(variables)
     means, scales = _moments(values)
     unknown, places = np.empty((0, 0)), np.arange(len(values))
-    return Columns(values, means, scales, extra, unknown, places, float(variables.samples), 0.0)
+    return Columns(values, means, scales, extra, unknown, places, float(variables.design.effective_samples), 0.0)
 
 
-@register_jitable(_nrt=False, fastmath=True)
+@allocation_free(fastmath=True)
 def correlation(source: Columns, a: int, b: int) -> float:
     if source.known.size:
         row, column = source.place[a], source.place[b]
@@ -50,18 +50,19 @@ def correlation(source: Columns, a: int, b: int) -> float:
     return total * source.scales[a] * source.scales[b]
 
 
-def _with_indicators(values: Floats, levels: Ints) -> tuple[Floats, Ints]:
-    """Replace each category of three or more classes by uncorrelated contrasts, laid out as in `Columns`."""
+def _with_contrasts(variables: Variables) -> tuple[Floats, Ints]:
+    """Adjusted rows, with uncorrelated contrasts for each wide category, laid out as in `Columns`."""
+    values, design = np.ascontiguousarray(variables.values), variables.design
+    if not design.is_plain:
+        values = design.residuals(values)
     extra = np.full(len(values) + 1, len(values))
-    wide = np.flatnonzero(levels > 2)
-    if not wide.size:
+    wide = {row: variables.contrasts(row) for row in np.flatnonzero(variables.levels > 2).tolist()}
+    if not wide:
         return values, extra
-    extra[1:] += np.cumsum(np.maximum(levels - 2, 0))
-    columns = np.concatenate([values, np.empty((extra[-1] - len(values), values.shape[1]))])
-    for row in wide:
-        indicators = values[row][:, None] == np.arange(1, levels[row])
-        contrasts = np.linalg.qr(indicators - indicators.mean(axis=0))[0].T
-        columns[row], columns[extra[row] : extra[row + 1]] = contrasts[0], contrasts[1:]
+    columns = np.concatenate([values, *(contrasts[1:] for contrasts in wide.values())])
+    for row, contrasts in wide.items():
+        columns[row] = contrasts[0]
+        extra[row + 1 :] += len(contrasts) - 1
     return columns, extra
 
 

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from mbcore.core.compute import Floats, Ints, jit
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
-from mbcore.data.variables import MOST_CLASSES, Variables
+from mbcore.data.variables import Variables
+from mbcore.data.targets import MOST_CLASSES
 from mbcore.independence.base import CompiledTest
 from mbcore.independence.tails import log_chi_square_tail
 from mbcore.independence.walk import NOBODY, Plan, inner, make_walk
@@ -239,6 +240,8 @@ class GSquare(CompiledTest):
     _walk = staticmethod(jit(make_walk(_begin, _push, _score)))
 
     def __init__(self, variables: Variables) -> None:
+        if not variables.design.is_plain:
+            raise DataError("G² cannot allow for covariates or pairs. Leave the choice of test automatic.")
         categories = variables.as_categories()
         numbers = np.flatnonzero(variables.levels == 0)
         values, most = variables.values[numbers], max(MOST_CLASSES, variables.samples // 2)

@@ -28,7 +28,7 @@ class Qn(Rank):
         centred = variables.values - np.median(variables.values, axis=1, keepdims=True)
         self._scaled = centred / np.where(scales > 0, scales, 1)[:, None]
         self._standardised = super().standardised()
-        self.columns = self.columns._replace(samples=max(_EFFICIENCY * variables.samples, 4.0))
+        self.columns = self.columns._replace(samples=max(_EFFICIENCY * self.columns.samples, 4.0))
 
     def standardised(self) -> Floats:
         return self._standardised

@@ -8,7 +8,6 @@ from mbcore.core.compute import Floats, in_threads
 from mbcore.core.progress import Progress
 from mbcore.rankers.problem import equal_widths
 from mbcore.rankers.ridge import KernelRidge
-from mbcore.rankers.stages import stage
 from mbcore.rankers.sums import change_sums
 
 
@@ -24,7 +23,7 @@ def estimate(fit: KernelRidge, progress: Progress) -> Estimates:
     That holds where K is near the outer product of its row means, and Woodbury's identity then applies.
     """
     kernel, problem, single = fit.kernel, fit.kernel.problem, np.float32
-    first = -change_sums(kernel, fit.weights, stage(progress, 0, 0.7), single)
+    first = -change_sums(kernel, fit.weights, progress.stage(0, 0.7), single)
     typical = (kernel.matrix.mean(axis=0) * np.sqrt(2 * kernel.gamma / kernel.matrix.mean())).astype(single)
     whiten, weights = fit.whiten.single(), fit.weights.T.astype(single)
     misfit = np.square(weights).sum(axis=1)

@@ -5,6 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from dataclasses import replace
+from mbcore.rankers.tuning import settle_epsilon
+from mbcore.data.variables import Variables
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.rankers.problem import pose
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
@@ -15,7 +20,6 @@ from mbcore.rankers.leaders import LEADERS, leading_gains
 from mbcore.rankers.matrices import LARGE, require_memory
 from mbcore.rankers.problem import Problem, Scores
 from mbcore.rankers.ridge import FEW_GENES, KernelRidge
-from mbcore.rankers.stages import staged
 from mbcore.rankers.target import target_factor
 
 MANY_SAMPLES = LARGE  # beyond this, even the leaders are slow to score exactly
@@ -24,8 +28,11 @@ LARGE_GROUP = 10_000  # where genes are estimated: such a kernel takes about 2 G
 _QUICK = 2e7  # genes × samples² that are scored exactly in about a quarter of a second
 
 
-def scores(problem: Problem, progress: Progress, *, exact: bool, epsilon: float, kernel: str) -> Scores:
-    return path(problem, progress, exact=exact, epsilons=[epsilon], kernel=kernel)[0]
+def scores(variables: Variables, progress: Progress, *, exact: bool, epsilon: float | str, kernel: str) -> Scores:
+    problem = pose(variables)
+    number, notes = settle_epsilon(problem, epsilon, kernel, progress)
+    (found,) = path(problem, progress, exact=exact, epsilons=[number], kernel=kernel)
+    return replace(found, notes=notes + found.notes, settled={"epsilon": number})
 
 
 def path(
@@ -61,7 +68,7 @@ def _fit(
     kernel, target = Kernel(problem, progress), target_factor(problem, "rbf")
     return [
         leave_out(KernelRidge(kernel, target, problem.samples * epsilon, part), part)
-        for epsilon, part in staged(epsilons, progress)
+        for epsilon, part in progress.staged(epsilons)
     ]
 
 
@@ -83,5 +90,5 @@ def _all_estimated(fit: KernelRidge, progress: Progress) -> Scores:
 
 
 def _scores(fit: KernelRidge, gain: Floats, estimated: np.ndarray | bool = False, note: str = "") -> Scores:
-    notes = [note] if np.any(estimated) else []
+    notes: list[Note] = [Caveat(note)] if np.any(estimated) else []
     return Scores(fit.score + gain, gain, estimated, notes, fit.kernel.noise(fit.weights))

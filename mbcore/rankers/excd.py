@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from mbcore.data.variables import Variables
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.rankers.problem import pose
 from mbcore.core.progress import Progress
 from mbcore.rankers import groups, linear
 from mbcore.rankers.kernel import Kernel
@@ -15,7 +18,8 @@ from mbcore.rankers.target import target_factor
 GROUP = 5000  # the most samples in one kernel, unless exact scores are asked for
 
 
-def scores(problem: Problem, progress: Progress, *, exact: bool, kernel: str) -> Scores:
+def scores(variables: Variables, progress: Progress, *, exact: bool, kernel: str) -> Scores:
+    problem = pose(variables)
     if kernel == "linear":
         alone = linear.dependence(problem, target_factor(problem, kernel))
         return replace(alone, score=alone.gain.sum() - alone.gain)

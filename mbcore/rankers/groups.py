@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.core.progress import Progress
 from mbcore.rankers.problem import Problem, Scores
-from mbcore.rankers.stages import staged
 
 
 def in_groups(
@@ -25,15 +26,18 @@ def in_groups(
         return score(problem, progress)
     # Dealing in order of the target gives each group its share of every class.
     order = np.argsort(problem.target, kind="stable")
-    members = [order[group::groups] for group in range(groups)]
-    results = [score(problem.of_samples(each), part) for each, part in staged(members, progress)]
+    units = problem.design.units[order]
+    small = np.bincount(units).max() <= size // 10  # pairs must stay whole; a large batch can be shared out
+    turns = pd.factorize(units)[0] if small else np.arange(len(order))
+    members = [order[turns % groups == group] for group in range(groups)]
+    results = [score(problem.of_samples(each), part) for each, part in progress.staged(members)]
     note = f"The scores are approximate: they are averaged over {groups} random groups of the samples."
     return [
         Scores(
             score=groups**power * np.mean([each.score for each in alike], axis=0),
             gain=groups**power * np.mean([each.gain for each in alike], axis=0),
             estimated=True,
-            notes=[note],
+            notes=[Caveat(note)],
             noise=groups**power * np.max([each.noise for each in alike]),
         )
         for alike in zip(*results, strict=True)

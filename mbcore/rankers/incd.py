@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from mbcore.data.variables import Variables
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.rankers.problem import pose
 from mbcore.core.compute import Floats, in_threads, jit
 from mbcore.core.progress import Progress
 from mbcore.rankers import linear
@@ -12,8 +15,9 @@ from mbcore.rankers.target import target_factor
 _REACH = 8.0  # exp(−8²/2) is 1e-14: the kernel ends here, and so does its spectrum
 
 
-def scores(problem: Problem, progress: Progress, *, exact: bool, kernel: str) -> Scores:
+def scores(variables: Variables, progress: Progress, *, kernel: str) -> Scores:
     """Always exact: the time grows only in step with the samples."""
+    problem = pose(variables)
     target = target_factor(problem, kernel)
     if kernel == "linear":
         return linear.dependence(problem, target)

@@ -6,7 +6,6 @@ from mbcore.core.compute import Floats, Ints
 from mbcore.core.progress import Progress
 from mbcore.rankers.estimates import estimate
 from mbcore.rankers.ridge import KernelRidge
-from mbcore.rankers.stages import stage
 
 LEADERS = 100
 _SAFETY = 5.0  # the margin, in multiples of the worst error seen
@@ -21,19 +20,19 @@ def leading_gains(fit: KernelRidge, progress: Progress) -> tuple[Floats, np.ndar
     still reach it. The margin is learnt from the errors met on this table: among the leaders, the most
     doubtful genes, and probes spread down the list. The probes also show whether the tail needs refining.
     """
-    guess, doubt, odds = estimate(fit, stage(progress, 0, 0.4))
+    guess, doubt, odds = estimate(fit, progress.stage(0, 0.4))
     genes = np.arange(len(guess))
     gain, refined, exact = guess.copy(), np.zeros(len(genes), bool), np.zeros(len(genes), bool)
 
     def improve(some: Ints, until: float, roughly: bool) -> None:
-        part = stage(progress, max(progress.fraction, 0.5), max(progress.fraction, until))
+        part = progress.stage(max(progress.fraction, 0.5), max(progress.fraction, until))
         gain[some] = fit.gains(some, part, _ROUGH) if roughly else fit.gains(some, part)
         refined[some], exact[some] = True, not roughly
 
     wanted = int(np.clip(4e6 / fit.kernel.problem.samples**2, 32, 128))  # more where they are cheap
     probes = np.argsort(-guess)[np.linspace(0, len(genes), 2 * wanted + 1).astype(int)[1::2]]
     checked = np.concatenate([probes, np.argsort(-doubt)[:8]])
-    found = fit.gains(checked, stage(progress, 0.4, 0.5), _CLOSE)
+    found = fit.gains(checked, progress.stage(0.4, 0.5), _CLOSE)
     worst = np.max(abs(found - guess[checked]) / doubt[checked])
     if _disorder(guess, guess[probes], found[:wanted]) > _MOST_DISORDER:
         improve(genes, 0.75, roughly=True)

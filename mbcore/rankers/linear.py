@@ -6,7 +6,6 @@ from mbcore.core.compute import Floats, Ints, in_threads
 from mbcore.core.progress import Progress
 from mbcore.rankers.matrices import Whitener, gram, require_memory
 from mbcore.rankers.problem import Problem, Scores, equal_widths, spans
-from mbcore.rankers.stages import staged
 
 
 def dependence(problem: Problem, target: Floats) -> Scores:
@@ -26,7 +25,7 @@ def conditional_dependence(
     require_memory(min(rows.shape), matrices=2)
     products = gram(rows.T if len(rows) >= problem.samples else rows, progress)
     return [
-        _leave_out(rows, owners, products, target, ridge, part) for ridge, part in staged(ridges, progress)
+        _leave_out(rows, owners, products, target, ridge, part) for ridge, part in progress.staged(ridges)
     ]
 
 

@@ -8,22 +8,27 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import digamma, fdtrc, polygamma
 
+from mbcore.core.progress import Progress
+from mbcore.rankers.problem import Scores
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats
 from mbcore.data.variables import Variables
 
 _MOST_PRIOR_DF = 1e4
 
 
+def scores(variables: Variables, progress: Progress) -> Scores:
+    f, p_values = moderated_f(variables)
+    return Scores(f, f, signal=min(1.0, len(f) * float(p_values.min())))
+
+
 def moderated_f(variables: Variables) -> tuple[Floats, Floats]:
     """Each gene's F statistic against the target, and its p-value."""
     row = variables.target_row
-    genes, target = np.delete(variables.values, row, axis=0), variables.values[row]
-    design = (
-        target[:, None] == np.arange(1, variables.levels[row]) if variables.levels[row] else target[:, None]
-    )
-    basis = np.linalg.qr(design - design.mean(axis=0))[0]
-    centred = genes - genes.mean(axis=1, keepdims=True)
-    fitted, used, left = centred @ basis, basis.shape[1], variables.samples - 1 - basis.shape[1]
+    centred, basis = variables.design.residuals(np.delete(variables.values, row, axis=0)), variables.contrasts(row).T
+    fitted, used, left = centred @ basis, basis.shape[1], variables.design.df - basis.shape[1]
+    if left < 1:
+        raise Untestable(f"{variables.names[row]} has no replicates to measure noise by. Merge some classes.")
     noise = np.square(centred - fitted @ basis.T).sum(axis=1) / left
     prior_df, prior_noise = _prior(noise.clip(1e-5 * np.median(centred.var(axis=1))), left)
     steadied = (prior_df * prior_noise + left * noise) / (prior_df + left)

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Self
+from threading import Lock
+from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 from numpy.typing import NDArray
 
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats, Ints, in_threads, jit
 from mbcore.data.variables import Variables
 
@@ -20,8 +25,10 @@ class Scores:
     score: Floats  # the paper's measure
     gain: Floats  # larger is better; free of the large part that all scores share, so it keeps its digits
     estimated: NDArray[np.bool_] | bool = False
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     noise: Floats | float = 0.0  # how far rounding may have moved a gain, beyond ROUNDING
+    settled: dict[str, Any] = field(default_factory=dict)  # settings that the method chose for itself
+    signal: float | None = None  # `Ranking.signal`, if the method has p-values of its own
 
     def best_first(self) -> tuple[Ints, Ints]:
         """The genes in order, and for each the first gene of its tie.
@@ -45,32 +52,7 @@ class Problem:
     families: Ints  # genes that are copies of each other share a number
     target: Floats
     is_class: bool
-
-    @classmethod
-    def of(cls, variables: Variables, target: int) -> Self:
-        """Every variable but the one in row `target` is a predictor."""
-        order = _canonical_order(variables)
-        genes = np.delete(np.arange(len(variables.names)), target)
-        values = np.empty((len(genes), len(order)))
-        in_threads(
-            lambda part: _standardise(variables.values, genes[part], order, values[part]),
-            spans(len(genes), 2**20 // len(order)),
-        )
-        mismatch, n = np.zeros(len(genes)), len(order)
-        for gene in np.flatnonzero(variables.levels[genes] > 2):
-            values[gene] = _by_appearance(variables.values[genes[gene], order])
-            sizes = np.bincount(values[gene].astype(int))
-            mismatch[gene] = 2 * n * (n - 1) / (n * n - sizes @ sizes)
-        for gene in np.flatnonzero(variables.levels[genes] == 2):
-            # The first sample's level is the lower, as in the codes above.
-            values[gene] *= 1 if values[gene, 0] == values[gene].min() else -1
-        families = np.arange(len(variables.names))
-        for group in variables.equivalents:
-            rows = [variables.position[name] for name in group]
-            families[rows] = rows[0]
-        families = 2 * families[genes] + (mismatch > 0)  # a category is no copy of its codes as numbers
-        y, is_class = variables.values[target, order], bool(variables.levels[target])
-        return cls(values, mismatch, families, _by_appearance(y) if is_class else y, is_class)
+    design: Design
 
     @property
     def genes(self) -> int:
@@ -90,7 +72,7 @@ class Problem:
         )
 
     def of_samples(self, samples: Ints) -> Self:
-        return replace(self, values=self.values.take(samples, axis=1), target=self.target[samples])
+        return replace(self, values=self.values.take(samples, axis=1), target=self.target[samples], design=self.design.take(samples))
 
     def coordinates(self) -> tuple[Floats, Ints]:
         """Rows whose Euclidean distances are the problem's, and the gene that each row belongs to."""
@@ -104,6 +86,34 @@ class Problem:
         return rows, owners
 
 
+@cached(WeakKeyDictionary(), key=lambda variables: variables, lock=Lock())  # a ranker and `signal` share it
+def pose(variables: Variables) -> Problem:
+    """Every variable but the target is a predictor."""
+    order, target = variables.standard_order(), variables.target_row
+    genes = np.delete(np.arange(len(variables.names)), target)
+    values = np.empty((len(genes), len(order)))
+    in_threads(
+        lambda part: _standardise(variables.values, genes[part], order, values[part]),
+        spans(len(genes), 2**20 // len(order)),
+    )
+    mismatch, n = np.zeros(len(genes)), len(order)
+    for gene in np.flatnonzero(variables.levels[genes] > 2):
+        values[gene] = _by_appearance(variables.values[genes[gene], order])
+        sizes = np.bincount(values[gene].astype(int))
+        mismatch[gene] = 2 * n * (n - 1) / (n * n - sizes @ sizes)
+    for gene in np.flatnonzero(variables.levels[genes] == 2):
+        # The first sample's level is the lower, as in the codes above.
+        values[gene] *= 1 if values[gene, 0] == values[gene].min() else -1
+    families = np.arange(len(variables.names))
+    for group in variables.equivalents:
+        rows = [variables.position[name] for name in group]
+        families[rows] = rows[0]
+    families = 2 * families[genes] + (mismatch > 0)  # a category is no copy of its codes as numbers
+    y, is_class = variables.values[target, order], bool(variables.levels[target])
+    return Problem(values, mismatch, families, _by_appearance(y) if is_class else y, is_class, variables.design.take(order))
+
+
+
 def spans(length: int, step: int) -> Iterator[slice]:
     step = max(step, 1)
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
@@ -113,20 +123,6 @@ def equal_widths(owners: Ints) -> list[Ints]:
     """The rows of `Problem.coordinates` as tables, one for each number of rows, with a gene on each line."""
     widths = np.bincount(owners)
     return [np.flatnonzero(widths[owners] == width).reshape(-1, width) for width in np.unique(widths)]
-
-
-def _canonical_order(variables: Variables) -> Ints:
-    """An order of the samples that looks random but depends only on their contents.
-
-    Rounding and every random choice then stay the same when the table's rows are shuffled.
-    """
-    random = np.random.default_rng(0)
-    weights = random.standard_normal(len(variables.names))
-    keys = np.where(variables.levels, 0, weights) @ variables.values
-    for row in np.flatnonzero(variables.levels):
-        codes = variables.values[row].astype(int)
-        keys += weights[row] * np.bincount(codes)[codes]  # a level's size, unlike its code, has no spelling
-    return np.argsort(keys, kind="stable")[random.permutation(len(keys))]
 
 
 def _by_appearance(codes: Floats) -> Floats:

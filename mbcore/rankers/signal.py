@@ -3,11 +3,13 @@
 Normal draws, dealt out in a variable's order with ties broken at random, are exactly independent normals
 when that variable is unrelated to the other. So an F test of them is exact for any distribution and any
 sample size. Bonferroni's correction counts every gene, so it holds though only the likeliest are tested.
+Under a design the same tests run on residuals, and are as exact as a linear model's.
 """
 
 import numpy as np
 from scipy.special import fdtrc, ndtri
 
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats, in_threads
 from mbcore.rankers.problem import Problem
 
@@ -16,22 +18,25 @@ _TESTED = 12  # genes for each kind of trend
 
 def signal(problem: Problem) -> float:
     """The p-value for the hypothesis that the target is independent of every gene."""
-    target_design = _design(problem.target, problem.is_class)
-    target_normals = _normals(problem.target, seed=0)
+    design = problem.design
+    target_terms = _terms(problem.target, problem.is_class, design)
+    target_normals = _normals(problem.target, design, seed=0)
     smallest = 1.0
-    for gene in _likeliest(problem, target_design):
-        values = problem.values[gene]
+    for gene in _likeliest(problem, target_terms):
+        values, is_category = problem.values[gene], problem.mismatch[gene] > 0
+        as_it_is = design.keeps_shape(values) and len(np.unique(values)) > design.effective_samples
+        normals = design.residuals(values[None])[0] if as_it_is else _normals(values, design, seed=1 + gene)
         smallest = min(
             smallest,
-            _f_test(target_normals, _design(values, problem.mismatch[gene] > 0)),
-            _f_test(_normals(values, seed=1 + gene), target_design),
+            _f_test(target_normals, _terms(values, is_category, design), design.df),
+            _f_test(normals, target_terms, design.df),
         )
     return min(1.0, 2 * problem.genes * smallest)
 
 
-def _likeliest(problem: Problem, design: Floats) -> list[int]:
+def _likeliest(problem: Problem, terms: Floats) -> list[int]:
     """The genes whose values, or their squares, follow the target most closely."""
-    columns = np.column_stack([np.full(problem.samples, problem.samples**-0.5), design])
+    columns = np.column_stack([np.full(problem.samples, problem.samples**-0.5), terms])
 
     def follows(rows: Floats) -> Floats:
         along = np.square(rows @ columns)
@@ -43,25 +48,26 @@ def _likeliest(problem: Problem, design: Floats) -> list[int]:
     return np.unique(np.argpartition(-closeness, tested - 1)[:, :tested]).tolist()
 
 
-def _normals(values: Floats, seed: int) -> Floats:
+def _normals(values: Floats, design: Design, seed: int) -> Floats:
     random = np.random.default_rng(seed)
     result = np.empty(len(values))
     result[np.lexsort([random.random(len(values)), values])] = np.sort(random.standard_normal(len(values)))
-    return result - result.mean()
+    return design.residuals(result[None])[0]
 
 
-def _design(values: Floats, is_category: bool) -> Floats:
-    """Centred orthonormal columns: a category's indicators, or a number's normal score and its square."""
-    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+def _terms(values: Floats, is_category: bool, design: Design) -> Floats:
+    """Adjusted orthonormal columns: a category's indicators, or a number's normal score and its square."""
     if is_category:
-        columns = 1.0 * (codes[:, None] == np.arange(len(sizes)))
-    else:
-        columns = ndtri((sizes.cumsum() - sizes / 2) / len(values))[codes, None] ** [1, 2]
-    directions, lengths, _ = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
-    return directions[:, lengths > 1e-9 * lengths[0]]
+        return design.span(indicators(values)).T
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    scores = ndtri((sizes.cumsum() - sizes / 2) / len(values))[codes]
+    return design.span(np.vstack([scores, scores**2])).T
 
 
-def _f_test(normals: Floats, design: Floats) -> float:
-    used, left = design.shape[1], len(design) - design.shape[1] - 1
-    fitted = design @ (normals @ design)
-    return float(fdtrc(used, left, (fitted @ fitted / used) / (np.square(normals - fitted).sum() / left)))
+def _f_test(normals: Floats, terms: Floats, df: int) -> float:
+    used, left = terms.shape[1], df - terms.shape[1]
+    if min(used, left) < 1:
+        return 1.0
+    fitted = terms @ (normals @ terms)
+    noise = max(np.square(normals - fitted).sum(), 1e-300)
+    return float(fdtrc(used, left, (fitted @ fitted / used) / (noise / left)))

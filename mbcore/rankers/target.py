@@ -1,7 +1,8 @@
-"""The target's centred kernel, as a thin factor."""
+"""The target's centred, adjusted kernel, as a thin factor."""
 
 import numpy as np
 
+from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats
 from mbcore.rankers.medians import median_distance
 from mbcore.rankers.problem import Problem
@@ -13,10 +14,10 @@ def target_factor(problem: Problem, kernel: str) -> Floats:
     """Orthogonal rows L, the largest first, with LᵀL = G_Y. A smooth kernel needs about 20 of them."""
     y = problem.target
     if problem.is_class:
-        rows = np.sqrt(2) * (y == np.unique(y)[:, None])  # centring turns ±1 into twice same/different
+        rows = np.sqrt(2) * indicators(y)  # centring turns ±1 into twice same/different
     else:
         rows = y[None] if kernel == "linear" else _rbf_rows(y)
-    rows = rows - rows.mean(axis=1, keepdims=True)
+    rows = problem.design.residuals(rows)
     sizes, directions = np.linalg.eigh(rows @ rows.T)
     return directions[:, sizes >= _NEGLIGIBLE * sizes[-1]].T[::-1] @ rows
 

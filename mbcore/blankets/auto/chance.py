@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mbcore.data.variables import Variables
 from mbcore.blankets.auto.model import Model
 from mbcore.core.progress import Progress
 
@@ -10,12 +11,12 @@ SHUFFLES = 200
 _AT_ONCE = 20
 
 
-def beats_chance(model: Model, target: int, best: float, progress: Progress) -> bool:
+def beats_chance(model: Model, variables: Variables, best: float, progress: Progress) -> bool:
     """Whether the `best` gene's evidence exceeds that of the best gene for nearly every shuffled target."""
-    random, matched = np.random.default_rng(0), 0
+    random, target, matched = np.random.default_rng(0), variables.target_row, 0
     for done in range(_AT_ONCE, SHUFFLES + 1, _AT_ONCE):
         progress.check()
-        gains = model.marginal(target, random.random((_AT_ONCE, model.samples)).argsort(axis=1))
+        gains = model.marginal(target, variables.design.shuffles(_AT_ONCE, random))
         lucky = np.delete(gains, target, axis=1).max(axis=1)
         matched += int((lucky >= best - 1e-5).sum())
         if matched + 1 > FALSE_ALARMS * (SHUFFLES + 1):

@@ -17,7 +17,7 @@ Extend = Callable[[int, Ints], Floats]
 
 class Model(ABC):
     size: int  # how many variables
-    samples: int
+    samples: int  # how many independent ones they are worth
 
     @abstractmethod
     def link_costs(self) -> Floats:

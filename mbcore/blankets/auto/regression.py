@@ -9,6 +9,7 @@ from functools import reduce
 
 import numpy as np
 
+from mbcore.data.variables import Variables
 from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.features import contrasts, measurements, unit
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
@@ -22,19 +23,23 @@ _BLOCK = 2**18  # numbers handled at a time
 
 
 class Regression(Model):
-    def __init__(self, values: Floats, levels: Ints) -> None:
-        self.values, self.is_number = values, levels == 0
-        self.size, self.samples = values.shape
-        self.widths = np.maximum(levels - 1, 1)
+    def __init__(self, variables: Variables) -> None:
+        values, design = variables.values, variables.design
+        self.values, self.design, self.is_number = values, design, variables.levels == 0
+        self.size, self.samples = len(values), design.effective_samples
+        classes = {row: contrasts(values[row], design) for row in np.flatnonzero(variables.levels).tolist()}
+        self.widths = np.ones(self.size, np.int64)
+        self.widths[list(classes)] = [len(rows) for rows in classes.values()]
         self.starts = np.append(0, self.widths.cumsum())
-        self.straight = np.empty((self.starts[-1], self.samples))
+        self.straight = np.empty((self.starts[-1], design.samples))
         self.bent = np.zeros_like(self.straight)  # distance from the middle, which squares and products move
         numbers = np.flatnonzero(self.is_number)
-        for chunk in np.array_split(numbers, 1 + numbers.size * self.samples // _BLOCK):
-            self.straight[self.starts[chunk]] = rows = measurements(values[chunk])
-            self.bent[self.starts[chunk]] = unit(np.abs(rows)) * np.linalg.norm(rows, axis=1, keepdims=True)
-        for row in np.flatnonzero(levels).tolist():
-            self.straight[self._columns([row])] = contrasts(values[row])
+        for chunk in np.array_split(numbers, 1 + numbers.size * design.samples // _BLOCK):
+            self.straight[self.starts[chunk]] = rows = measurements(values[chunk], design)
+            lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+            self.bent[self.starts[chunk]] = unit(np.abs(rows), design) * lengths
+        for row, rows in classes.items():
+            self.straight[self._columns([row])] = rows
         self.column_cost = 0.5 * np.log(1 + self.samples / 4)  # of each contrast after a link's first
 
     def link_costs(self) -> Floats:
@@ -43,7 +48,7 @@ class Regression(Model):
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         columns = self._columns([target])
-        shuffled = np.concatenate([self.straight[columns], self.bent[columns[:1]]])[:, orders]
+        shuffled = self.design.shuffled(np.concatenate([self.straight[columns], self.bent[columns[:1]]]), orders)
         best = np.full((len(orders), self.size), -np.inf)
         for features, cost in (self.straight, 0), (self.bent, CURVE_COST):
             shares = reduce(np.add, ((each @ features.T) ** 2 for each in shuffled[:-1]))
@@ -54,7 +59,7 @@ class Regression(Model):
 
     def screen(self, child: int, parents: list[int]) -> Floats:
         known, left = self._split(child, parents)
-        products = unit(self.straight[self._columns(parents)] * left[0]) if len(left) == 1 else left[:0]
+        products = unit(self.straight[self._columns(parents)] * left[0], self.design) if len(left) == 1 else left[:0]
         shares = (np.concatenate([known, left, products]) @ self.straight.T) ** 2
         old, new, joint = np.split(shares, [len(known), len(known) + len(left)])
         straight = self._gain(new.sum(axis=0) / (np.maximum(1 - old.sum(axis=0), 0) + RIDGE), len(left))
@@ -68,7 +73,7 @@ class Regression(Model):
         spread = (self.bent @ np.abs(left))[self.starts[genes]].round(9)
         genes = genes[np.argsort(-spread, kind="stable")[:MOST_PAIRED]]
         rows = self.straight[self.starts[genes]]
-        gains = np.triu(0.5 * (self.samples * (rows * left) @ rows.T) ** 2, 1).round(6)
+        gains = np.triu(0.5 * (self.design.samples * (rows * left) @ rows.T) ** 2, 1).round(6)
         first, second = np.nonzero(gains > 2 * np.log(self.size))
         best = np.argsort(-gains[first, second], kind="stable")[:3]
         return genes[np.append(first[best], second[best])].tolist()
@@ -83,7 +88,7 @@ class Regression(Model):
         )
 
     def similarity(self, variable: int) -> Floats:
-        shares = ((unit(self.straight[self._columns([variable])]) @ self.straight.T) ** 2).sum(axis=0)
+        shares = ((unit(self.straight[self._columns([variable])], self.design) @ self.straight.T) ** 2).sum(axis=0)
         return np.sqrt(np.add.reduceat(shares, self.starts[:-1]) / self.widths[variable])
 
     def _effect(self, correlations: Floats) -> float:
@@ -100,22 +105,23 @@ class Regression(Model):
         product with each variable and then its curves."""
         straight, size = self.straight[self._columns(pool)], len(pool)
         single = straight[starts[:-1]] * (self.widths[pool] == 1)[:, None] * np.sqrt(self.samples)
-        raw = unit(self.values[pool]) * self.is_number[pool, None] * np.sqrt(self.samples)
+        raw = unit(self.values[pool], self.design) * self.is_number[pool, None] * np.sqrt(self.samples)
         first, second = np.triu_indices(size)
         terms = np.empty((size, size + CURVES), np.int64)
         terms[first, second] = terms[second, first] = starts[-1] + np.arange(len(first))
         terms[:, size:] = starts[-1] + len(first) + np.arange(CURVES * size).reshape(CURVES, size).T
         count = terms.max() + 1
-        gram, sums = np.zeros((count, count)), np.zeros(count)
-        for start in range(0, self.samples, 1024):
+        basis = self.design.basis
+        gram, adjusted_for = np.zeros((count, count)), np.zeros((count, basis.shape[1]))
+        for start in range(0, self.design.samples, 1024):
             block = slice(start, start + 1024)
             x = single[:, block]
             rows = np.concatenate(
                 [straight[:, block], x[first] * x[second], np.abs(x), x * x * x, raw[:, block]]
             )
             gram += rows @ rows.T
-            sums += rows.sum(axis=1)
-        gram -= np.outer(sums, sums / self.samples)
+            adjusted_for += rows @ basis[block]
+        gram -= adjusted_for @ adjusted_for.T
         # Shortened rows stay short, and so do the terms made of them; the diagonal adds noise for the rest.
         trust = np.sqrt(gram.diagonal()[starts[:-1]])
         scales = np.concatenate([np.ones(starts[-1]), trust[first] * trust[second], np.tile(trust, CURVES)])

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.blankets.copies import search_without_copies
 from mbcore.blankets.auto.chance import beats_chance
 from mbcore.blankets.auto.counts import Counts
 from mbcore.blankets.auto.families import MOST_NODES, Families
@@ -30,12 +32,16 @@ MOST_LEVELS = 100
 
 
 def recover(variables: Variables, progress: Progress) -> Finding:
+    return search_without_copies(lambda distinct: _search(distinct, progress), variables, support=1.0)
+
+
+def _search(variables: Variables, progress: Progress) -> Finding:
     progress.report(0, "Screening the genes")
     variables, notes = _without_labels(variables)
     discrete = variables.is_discrete()
-    variables = _in_standard_order(variables.as_categories() if discrete else variables)
-    model = (Counts if discrete else Regression)(variables.values, variables.levels)
-    alone = model.marginal(variables.target_row, np.arange(model.samples)[None])[0].round(6)
+    variables = (variables.as_categories() if discrete else variables).in_standard_order()
+    model = (Counts if discrete else Regression)(variables)
+    alone = model.marginal(variables.target_row, np.arange(variables.samples)[None])[0].round(6)
     alone[variables.target_row] = np.inf
     pool = _gather(model, alone, progress)
     progress.report(0.6, "Weighing networks")
@@ -47,7 +53,7 @@ def recover(variables: Variables, progress: Progress) -> Finding:
     sure = tied >= SURE if discrete else posterior.support.max() >= SURE_OF_GENE
     found = sure and len(pool) == model.size <= model.samples
     if tied >= PLAUSIBLE and not found:
-        found = beats_chance(model, variables.target_row, np.sort(alone)[-2], progress)
+        found = beats_chance(model, variables, np.sort(alone)[-2], progress)
     chosen = posterior.best_blanket() if found else []
     # Networks may be sure of a gene that shuffled targets match; it then has even odds at best.
     support = posterior.support / (1 if found else max(2 * tied, 1))
@@ -62,10 +68,10 @@ def recover(variables: Variables, progress: Progress) -> Finding:
     others = [gene for gene in np.argsort(-support, kind="stable") if gene not in chosen]
     misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= NEAR_MISS]
     if len(pool) < model.size and len(chosen) > CROWDED * len(pool):
-        notes.append(
+        notes.append(Caveat(
             f"So many genes are tied to {names[0]} that the blanket may go on beyond the {len(pool) - 1} "
             "likeliest, which are the ones that were weighed."
-        )
+        ))
     return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), notes)
 
 
@@ -92,7 +98,7 @@ def _weigh(model: Model, pool: Ints, effort: tuple[int, int], progress: Progress
     return Posterior(draw_networks(families, *effort))
 
 
-def _without_labels(variables: Variables) -> tuple[Variables, list[str]]:
+def _without_labels(variables: Variables) -> tuple[Variables, list[Note]]:
     """Set aside columns with so many classes that they are nearly identifiers."""
     wide = variables.levels > MOST_LEVELS
     if not wide.any():
@@ -100,13 +106,4 @@ def _without_labels(variables: Variables) -> tuple[Variables, list[str]]:
     named = listing(variables.names[row] for row in np.flatnonzero(wide))
     if wide[variables.target_row] or np.count_nonzero(~wide) < 2:
         raise DataError(f"Auto cannot use more than {MOST_LEVELS} classes, as in {named}. Merge some first.")
-    return variables.only(~wide), [f"Set aside for having more than {MOST_LEVELS} classes: {named}."]
-
-
-def _in_standard_order(variables: Variables) -> Variables:
-    """The samples sorted by their contents, so that a shuffled table meets the same random numbers."""
-    key = np.zeros(variables.samples)
-    weights = np.random.default_rng(0).random(len(variables.names))
-    for row, levels, weight in zip(variables.values, variables.levels, weights, strict=True):
-        key += weight * (np.bincount(row.astype(int))[row.astype(int)] if levels else row)
-    return variables.reordered(np.argsort(key))
+    return variables.only(~wide), [DataNote(f"Set aside for having more than {MOST_LEVELS} classes: {named}.")]
