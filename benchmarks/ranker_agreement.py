@@ -5,10 +5,10 @@ import pandas as pd
 
 import mbcore
 from benchmarks.cases.rankers import Table, expression, network, simulated
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.rankers import exccd
 from mbcore.rankers.kernel import Kernel
-from mbcore.rankers.problem import Problem
+from mbcore.rankers.problem import pose
 from mbcore.rankers.ridge import KernelRidge
 from mbcore.rankers.target import target_factor
 
@@ -39,7 +39,7 @@ def against_sample(table: Table) -> tuple[float, int]:
     and the first 20."""
     quick = mbcore.rank(*table).table.set_index("gene").gain
     variables, progress = encode(*table), mbcore.Progress()
-    problem = Problem.of(variables, variables.position[table[1]])
+    problem = pose(variables)
     fit = KernelRidge(
         Kernel(problem, progress), target_factor(problem, "rbf"), problem.samples * 1e-4, progress
     )

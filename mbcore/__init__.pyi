@@ -14,12 +14,12 @@ from .evaluation.alphas import alpha_path as alpha_path
 from .evaluation.batches import batch as batch
 from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.experiments import compare as compare
-from .evaluation.resampling import with_support as with_support
 from .evaluation.metrics import accuracy as accuracy
 from .evaluation.metrics import compare_graphs as compare_graphs
 from .evaluation.metrics import mean_rank as mean_rank
 from .evaluation.resampling import edge_stability as edge_stability
 from .evaluation.resampling import gene_stability as gene_stability
+from .evaluation.resampling import with_support as with_support
 from .evaluation.stable_effects import influence as influence
 from .export.formats import save as save
 from .graphs import Graph as Graph

@@ -14,7 +14,7 @@ from benchmarks.cases.rankers import expression, simulated
 from benchmarks.harness import SHARED, Case, Timed
 from mbcore.blankets.classics import LocalSearch
 from mbcore.data.bif import parse_bif
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.independence import make_test
 
 Table = tuple[pd.DataFrame, str]

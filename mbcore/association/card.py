@@ -10,7 +10,7 @@ from scipy.special import betainc
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.design import Untestable, orthonormal
+from mbcore.data.design import orthonormal
 from mbcore.data.encoding import encode
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
@@ -65,7 +65,11 @@ def association(
 
 
 def closest_genes(
-    data: Dataset, gene: str, alpha: float, target: str | Target | None = None, progress: Progress | None = None
+    data: Dataset,
+    gene: str,
+    alpha: float,
+    target: str | Target | None = None,
+    progress: Progress | None = None,
 ) -> list[str]:
     """The few variables most associated with `gene` on their own, of those that pass at `alpha`."""
     variables = encode(data, target)

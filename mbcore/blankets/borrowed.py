@@ -13,14 +13,18 @@ from mbcore.rankers.ranking import rank_by
 WHOLE_GRAPH = 2000  # with more variables, PC searches only the two steps that a blanket reaches
 
 
-def from_ranking(variables: Variables, progress: Progress, inner: Method, size: int, **settings: Any) -> Finding:
+def from_ranking(
+    variables: Variables, progress: Progress, inner: Method, size: int, **settings: Any
+) -> Finding:
     ranking = rank_by(inner, variables, settings, progress)
     genes = ranking.table["gene"].head(size).tolist()
     notes: list[Note] = [
         Caveat(f"This is the top {len(genes):,} of a ranking, which has a top even when no gene matters.")
     ]
     if len(genes) < size:
-        notes.append(Note(f"You asked for {size:,}, but the data has only {count(len(genes), 'gene')} to rank."))
+        notes.append(
+            Note(f"You asked for {size:,}, but the data has only {count(len(genes), 'gene')} to rank.")
+        )
     return Finding([Member(gene) for gene in genes], notes=ranking.notes + notes)
 
 

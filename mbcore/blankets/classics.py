@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.blankets.copies import search_without_copies
 from mbcore.blankets.result import Finding, Member
 from mbcore.core.compute import Floats, Ints
+from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
 from mbcore.data.variables import Variables
@@ -47,15 +47,19 @@ class LocalSearch:
     def notes(self) -> list[Note]:
         notes = []
         if self.skipped:
-            notes.append(Note(
-                f"{count(int(self.skipped), 'test')} could not be run, for lack of samples or because some "
-                "genes fix others exactly. Such a test neither adds a gene nor removes one."
-            ))
+            notes.append(
+                Note(
+                    f"{count(int(self.skipped), 'test')} could not be run, for lack of samples or because some "
+                    "genes fix others exactly. Such a test neither adds a gene nor removes one."
+                )
+            )
         if self.cut_short:
-            notes.append(Caveat(
-                "Too many genes stayed linked to try every combination of them, so only the most strongly "
-                "linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
-            ))
+            notes.append(
+                Caveat(
+                    "Too many genes stayed linked to try every combination of them, so only the most strongly "
+                    "linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
+                )
+            )
         return notes
 
     def candidates(self, x: int) -> Ints:

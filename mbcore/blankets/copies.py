@@ -12,7 +12,9 @@ from mbcore.data.variables import Variables
 _ODDS_OF_CHANCE = 20  # against some gene matching the target's arrangement by luck
 
 
-def search_without_copies(search: Callable[[Variables], Finding], variables: Variables, support: float = math.nan) -> Finding:
+def search_without_copies(
+    search: Callable[[Variables], Finding], variables: Variables, support: float = math.nan
+) -> Finding:
     """Then put the copies back: the target's as members with this `support`, a member's as its stand-ins."""
     distinct = variables.without_copies()
     finding = search(distinct) if distinct.genes else Finding([])

@@ -68,7 +68,9 @@ def blanket(
     return found
 
 
-def blanket_by(method: Method, variables: Variables, settings: Mapping[str, Any], progress: Progress) -> Blanket:
+def blanket_by(
+    method: Method, variables: Variables, settings: Mapping[str, Any], progress: Progress
+) -> Blanket:
     name = variables.names[variables.target_row]
     if variables.few:
         finding = Finding([], notes=[Caveat(advice(variables.design.effective_samples))])

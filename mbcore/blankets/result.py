@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.core.notes import Note
 from mbcore.core.result import Result
 
 

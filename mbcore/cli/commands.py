@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from charset_normalizer import from_path
 
 import mbcore
 from mbcore.core.errors import DataError
+from mbcore.core.notes import Unfinished
+from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import EXAMPLES
-from mbcore.data.reading import Question, describe
+from mbcore.data.reading import Question, describe, read_text
+from mbcore.data.targets import KINDS, Target
 from mbcore.evaluation.experiments import POOL
 from mbcore.export.answer import present
 from mbcore.export.destination import check_destination, deliver
@@ -22,11 +24,19 @@ from mbcore.export.tables import table_writer
 
 _SIMULATED = [name for name, each in EXAMPLES.items() if each.simulated]
 _ROWS = 20  # printed; --out has them all
-_READING = ("samples", "annotation", "truth", "orientation", "sheet", "name_column", "decimal", "encoding")
-_PREPARING = ("skip", "top", "genes", "subset", "adjust", "candidate")
+_READING = ("samples", "annotation", "truth", "orientation", "sheet", "name_column", "decimal")
+_PREPARING = ("skip", "top", "genes", "subset", "adjust", "candidate", "individual")
 
 
 def run(options: Namespace) -> str:
+    try:
+        return _run(options)
+    except Question as open_question:
+        ways = " or ".join(f"{_flag(open_question.option)} {choice}" for choice in open_question.choices)
+        raise DataError(f"{open_question.question} Add {ways}.") from None
+
+
+def _run(options: Namespace) -> str:
     options.file = [path for pattern in options.file for path in _matches(pattern)]
     if options.out:
         _check_out(options)
@@ -54,14 +64,17 @@ def _inspect(as_read: Dataset, data: Dataset, options: Namespace) -> str:
 def _answer(data: Dataset, options: Namespace) -> str:
     """`rank`, `blanket` and `pc`."""
     target = options.target or data.target if options.command == "pc" else _target(data, options.target)
-    settings = _settings(options, "method", "exact", "required", "forbidden", "tiers")
-    answer = present(getattr(mbcore, options.command)(data, target=target, **settings), data)
+    settings = _settings(options, "method", "required", "forbidden", "tiers")
+    answer = present(
+        getattr(mbcore, options.command)(data, target=target and _of_kind(target, options), **settings), data
+    )
     saved = [deliver(format_of(options.out).write(answer), options.out)] if options.out else []
     return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
 
 
 def _batch(data: Dataset, options: Namespace) -> str:
-    batch = mbcore.batch(data, _targets(data, options), **_settings(options, "method", "executor", "journal"))
+    targets = [_of_kind(name, options) for name in _targets(data, options) or data.genes]
+    batch = mbcore.batch(data, targets, **_settings(options, "method", "executor", "journal"))
     saved = _save(batch.edges, options, _interruption(batch))
     sentence = f"{count(len(batch.edges), 'link')} to {count(batch.edges['target'].nunique(), 'target')}."
     return _printout(sentence, batch.edges, [*data.notes, *batch.notes, *saved])
@@ -69,7 +82,8 @@ def _batch(data: Dataset, options: Namespace) -> str:
 
 def _compare(data: Dataset, options: Namespace) -> str:
     settings = _settings(options, "methods", "sizes", "repeats", "seed", "executor", "journal")
-    result = mbcore.compare(data, _targets(data, options), **settings)
+    targets = [_of_kind(name, options) for name in _targets(data, options) or filter(None, [data.target])]
+    result = mbcore.compare(data, targets, **settings)
     saved = _save(result.table, options, _interruption(result))
     return _printout(result.verdict, result.summary().round(1), [*data.notes, *result.notes, *saved])
 
@@ -81,7 +95,9 @@ def _predict(data: Dataset, options: Namespace) -> str:
     if len(targets) > 1:
         raise DataError("Without a known graph (--truth), methods are compared on one target. Name only one.")
     target = _target(data, targets[0] if targets else None)
-    result = mbcore.cross_validate(data, target, **_settings(options, "methods", "seed", "executor"))
+    result = mbcore.cross_validate(
+        data, _of_kind(target, options), **_settings(options, "methods", "seed", "executor")
+    )
     saved = _save(result.summary(), options, _interruption(result))
     how = f"There is no known graph, so the score is the percentage {result.measure} in held-out samples."
     return _printout(result.verdict, result.summary().round(1), [*data.notes, how, *result.notes, *saved])
@@ -93,6 +109,10 @@ def _target(data: Dataset, named: str | None) -> str:
     raise DataError(f"Name a target with --target, such as {listing([*data.annotations, *data.genes][:5])}.")
 
 
+def _of_kind(name: str, options: Namespace) -> str | Target:
+    return KINDS[options.target_type](name) if options.target_type else name
+
+
 def _targets(data: Dataset, options: Namespace) -> list[str] | None:
     """The names given, with each file of names in place of its own."""
     if not options.targets:
@@ -100,7 +120,11 @@ def _targets(data: Dataset, options: Namespace) -> list[str] | None:
     names: list[str] = []
     for entry in options.targets:
         is_list = entry not in data.frame.columns and Path(entry).is_file()
-        names += filter(None, map(str.strip, _text(entry).splitlines())) if is_list else [entry]
+        names += (
+            filter(None, map(str.strip, read_text(entry, options.encoding).splitlines()))
+            if is_list
+            else [entry]
+        )
     return names
 
 
@@ -115,12 +139,8 @@ def _read(options: Namespace) -> Dataset:
         return mbcore.example(options.example, **drawing)
     if comparing and options.n is None:
         drawing = {}  # the seed is the comparison's, and a matrix would refuse it
-    try:
-        source = options.file if len(options.file) > 1 else options.file[0]
-        return mbcore.read(source, **_given(options, *_READING), **drawing)
-    except Question as open_question:
-        ways = " or ".join(f"{_flag(open_question.option)} {choice}" for choice in open_question.choices)
-        raise DataError(f"{open_question.question} Add {ways}.") from None
+    source = options.file if len(options.file) > 1 else options.file[0]
+    return mbcore.read(source, **_given(options, *_READING, "encoding"), **drawing)
 
 
 def _prepare(data: Dataset, options: Namespace) -> Dataset:
@@ -133,9 +153,10 @@ def _prepare(data: Dataset, options: Namespace) -> Dataset:
         options.target,
         subset=subset,
         adjust=options.adjust,
+        individual=options.individual,
         candidates=options.candidate,
         top=options.top,
-        genes=options.genes and _text(options.genes),
+        genes=options.genes and read_text(options.genes, options.encoding),
         **skipped,
     )
 
@@ -161,20 +182,20 @@ def _save(table: pd.DataFrame, options: Namespace, interruption: str | None = No
     return saved
 
 
-def _interruption(result: Any) -> str | None:
-    """A result that was cut short says so in its last note."""
-    return None if result.complete else result.notes[-1]
+def _interruption(result: Result) -> str | None:
+    return next((note for note in result.notes if isinstance(note, Unfinished)), None)
 
 
 def _printout(sentence: str, table: pd.DataFrame, notes: list[str]) -> str:
     rows = table.head(_ROWS).to_string(index=False, na_rep="") if len(table) else ""
-    more = f"\n... and {count(len(table) - _ROWS, 'more row')}; --out writes them all." * (len(table) > _ROWS)
-    return "\n\n".join(filter(None, [sentence, rows + more, "\n".join(dict.fromkeys(notes))]))
+    if len(table) > _ROWS:
+        rows += f"\n... and {count(len(table) - _ROWS, 'more row')}; --out writes them all."
+    return "\n\n".join(filter(None, [sentence, rows, "\n".join(dict.fromkeys(notes))]))
 
 
 def _settings(options: Namespace, *names: str) -> dict[str, Any]:
     """The methods' declared parameters, and these options."""
-    return _given(options, *options.settings, "target_type", *names)
+    return _given(options, *options.settings, *names)
 
 
 def _given(options: Namespace, *names: str) -> dict[str, Any]:
@@ -193,9 +214,3 @@ def _flag(name: str) -> str:
 def _matches(pattern: str) -> list[str]:
     """The shells of Windows leave wildcards to the program."""
     return [pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern]  # noqa: PTH207
-
-
-def _text(path: str) -> str:
-    if (text := from_path(path).best()) is None:
-        raise DataError(f"{path} is not a list of names. Save it as plain text, one name a line.")
-    return str(text)

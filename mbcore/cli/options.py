@@ -78,14 +78,14 @@ def _parser() -> argparse.ArgumentParser:
         declared = {each.name: each for method in methods for each in method.parameters}
         sub.set_defaults(settings=list(declared))
         for each in declared.values():
-            sub.add_argument(f"--{each.name.replace('_', '-')}", type=_reader(each), help=_help(each))
+            how: dict[str, Any] = {"action": "store_true"} if each.kind is bool else {"type": _reader(each)}
+            sub.add_argument(f"--{each.name.replace('_', '-')}", default=None, help=_help(each), **how)
         return sub
 
     inspect = command("inspect", "say how a file is read and prepared")
     inspect.add_argument("--out", type=Path, help="write the prepared table here: .csv .tsv .xlsx")
     rank = command("rank", "rank the genes", RANKERS.values())
     rank.add_argument("--method", choices=RANKERS, default=next(iter(RANKERS)), help=_DEFAULT)
-    rank.add_argument("--exact", action="store_true", help="score every gene exactly")
     blanket = command("blanket", "recover the target's Markov blanket", BLANKETS.values())
     pc = command("pc", "learn a causal graph", [PC])
     for rule in ("required", "forbidden"):
@@ -151,6 +151,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     preparing.add_argument(
         "--adjust", action="append", default=[], help="an annotation whose effect to remove"
     )
+    preparing.add_argument("--individual", help="the annotation that names each sample's patient or donor")
     preparing.add_argument(
         "--candidate", action="append", default=[], help="an annotation to treat like a gene"
     )
@@ -164,6 +165,6 @@ def _reader(parameter: Parameter) -> Callable[[str], Any]:
 
 
 def _help(parameter: Parameter) -> str:
-    allowed = ["a number"] * bool(parameter.limits) + [str(choice) for choice in parameter.choices]
-    choices = f" Choices: {', '.join(allowed)}." if parameter.choices else ""
+    allowed = ["a number", *parameter.choices] if parameter.limits else parameter.choices
+    choices = f" Choices: {', '.join(allowed)}." if parameter.choices and parameter.kind is not bool else ""
     return (parameter.help + choices).replace("%", "%%").translate(_SPELLED)

@@ -69,7 +69,17 @@ def journal_of(path: Place, data: "Dataset", *settings: object) -> Journal | Non
     if path is None:
         return None
     digest = hashlib.sha256(
-        repr((__version__, list(data.frame), data.genes, data.candidates, settings)).encode()
+        repr(
+            (
+                __version__,
+                list(data.frame),
+                data.genes,
+                data.candidates,
+                data.adjusted,
+                data.individual,
+                settings,
+            )
+        ).encode()
     )
     for frame in (data.frame, data.untouched):
         if frame.size:

@@ -22,7 +22,9 @@ NEGLIGIBLE = 1e-9  # of a row's length; what the design leaves below this is rou
 _MANY_BLOCKS = 100  # from here the basis is nearly all zeros, and is kept sparse
 # A column's name must end in such a word, so that "patient age" is not taken for the patient.
 _ENDING = r"[\W_]*(id|no|nr|number|barcode|code)?[\W_]*$"
-_INDIVIDUAL = "patient|donor|subject|individual|participant|person|volunteer|animal|mouse|cell.?line|pair|case.?id"
+_INDIVIDUAL = (
+    "patient|donor|subject|individual|participant|person|volunteer|animal|mouse|cell.?line|pair|case.?id"
+)
 _BATCH = "batch|plate|run|lane|chip|site|study|litter|cage|block"
 
 
@@ -111,7 +113,9 @@ class Design:
     def log_arrangements(self, values: Floats) -> float:
         """The log of the number of distinct ways in which the shuffles can arrange these values."""
         ties = np.unique(np.vstack([self.blocks, values]), axis=1, return_counts=True)[1]
-        return sum(math.lgamma(size + 1) for size in np.bincount(self.blocks)) - sum(math.lgamma(size + 1) for size in ties)
+        return sum(math.lgamma(size + 1) for size in np.bincount(self.blocks)) - sum(
+            math.lgamma(size + 1) for size in ties
+        )
 
     def keeps_shape(self, rows: Floats) -> Any:
         """Whether each row of residuals is safe to test as it is, having tails no heavier than a normal's.
@@ -132,9 +136,13 @@ class Design:
     def draw(self, size: int, with_replacement: bool, random: np.random.Generator) -> Ints:
         """So many samples, taken a whole unit at a time."""
         sizes, by_unit = np.bincount(self.units), np.argsort(self.units, kind="stable")
-        drawn = random.choice(len(sizes), size if with_replacement else min(size, len(sizes)), with_replacement)
+        drawn = random.choice(
+            len(sizes), size if with_replacement else min(size, len(sizes)), with_replacement
+        )
         ends = sizes.cumsum()
-        return np.sort(np.concatenate([by_unit[ends[unit] - sizes[unit] : ends[unit]] for unit in drawn])[:size])
+        return np.sort(
+            np.concatenate([by_unit[ends[unit] - sizes[unit] : ends[unit]] for unit in drawn])[:size]
+        )
 
     def folds(self, folds: int, strata: Ints, seed: int) -> Ints:
         """A fold for each sample. Units stay whole, and every stratum is spread over the folds."""

@@ -41,7 +41,9 @@ def encode(data: Dataset | pd.DataFrame, target: str | Target | None = None) -> 
     variables = replace(variables, equivalents=groups)
     if not groups or variables.few:
         return variables
-    named = listing(" = ".join(group if len(group) <= _MOST_NAMED else [*group[:_MOST_NAMED], "…"]) for group in groups)
+    named = listing(
+        " = ".join(group if len(group) <= _MOST_NAMED else [*group[:_MOST_NAMED], "…"]) for group in groups
+    )
     return _noted(variables, f"These columns are equivalent, so the data cannot tell them apart: {named}.")
 
 
@@ -61,7 +63,9 @@ def read_variables(data: Dataset | pd.DataFrame, target: str | Target | None) ->
         is_category[row] = isinstance(column.dtype, pd.CategoricalDtype)
         values[row] = column.array.codes if is_category[row] else column
         if (unknown := pd.isna(column.array)).any():
-            notes.append(DataNote(f"Left out {count(int(unknown.sum()), 'sample')} with no value for {outcome.name}."))
+            notes.append(
+                DataNote(f"Left out {count(int(unknown.sum()), 'sample')} with no value for {outcome.name}.")
+            )
             rows = np.flatnonzero(~unknown)
             values, column, design = values.take(rows, axis=1), column.iloc[rows], design.take(rows)
         notes += outcome.review(column)
@@ -177,7 +181,9 @@ def _set_aside(variables: Variables, reasons: dict[str, np.ndarray]) -> Variable
         raise Untestable(_why_untestable(variables))
     for reason, rows in reasons.items():
         if found := list(compress(variables.names, rows)):
-            variables = _noted(variables, f"Set aside {count(len(found), 'column')} {reason}: {listing(found)}.")
+            variables = _noted(
+                variables, f"Set aside {count(len(found), 'column')} {reason}: {listing(found)}."
+            )
     return variables.only(~gone)
 
 
@@ -197,13 +203,17 @@ def _why_untestable(variables: Variables) -> str:
 def _require_enough(variables: Variables) -> None:
     _require_samples(variables.design.effective_samples, variables)
     if len(variables.names) < 2:
-        raise DataError(" ".join(["At least two columns that vary between samples are needed.", *variables.notes]))
+        raise DataError(
+            " ".join(["At least two columns that vary between samples are needed.", *variables.notes])
+        )
 
 
 def _require_samples(samples: int, under: Variables | None = None) -> None:
     if samples < FEWEST_SAMPLES:
         after = f"After allowing for {_factors(under)}, only the worth of" if under else "Only"
-        raise Untestable(f"{after} {count(samples, 'sample')} can be used; at least {FEWEST_SAMPLES} are needed.")
+        raise Untestable(
+            f"{after} {count(samples, 'sample')} can be used; at least {FEWEST_SAMPLES} are needed."
+        )
 
 
 def _factors(variables: Variables) -> str:

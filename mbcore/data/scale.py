@@ -4,7 +4,7 @@ import numpy as np
 
 from mbcore.core.compute import Floats
 from mbcore.data.dataset import Dataset
-from mbcore.data.variables import MOST_CLASSES
+from mbcore.data.targets import MOST_CLASSES
 
 COUNTS, ABUNDANCES, INTENSITIES = UNLOGGED = ("raw counts", "TPM or FPKM", "unlogged intensities")
 LOGGED, PROPORTIONS, CODES, SIMULATED, OTHER = READY = (

@@ -119,7 +119,9 @@ class Variables:
         keys = np.where(self.levels, 0, weights) @ self.values
         for row in np.flatnonzero(self.levels):
             codes = self.values[row].astype(int)
-            keys += weights[row] * np.bincount(codes)[codes]  # a level's size, unlike its code, has no spelling
+            keys += (
+                weights[row] * np.bincount(codes)[codes]
+            )  # a level's size, unlike its code, has no spelling
         return np.argsort(keys, kind="stable")[random.permutation(len(keys))]
 
     def in_standard_order(self) -> "Variables":

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from mbcore.rankers.problem import Scores
-from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
+from mbcore.rankers.problem import Scores
 
 TREES = 100
 _TREES_A_STEP = 10
@@ -13,7 +12,10 @@ _TREES_A_STEP = 10
 
 def correlation(variables: Variables, progress: Progress) -> Scores:
     """Each gene's r² with the target. With categories, the sum of the squared canonical correlations."""
-    centred, target = variables.design.residuals(variables.values), variables.contrasts(variables.target_row).T
+    centred, target = (
+        variables.design.residuals(variables.values),
+        variables.contrasts(variables.target_row).T,
+    )
     scores = ((centred @ target) ** 2).sum(axis=1) / np.vecdot(centred, centred).clip(1e-300)
     for row in np.flatnonzero(variables.levels > 2).tolist():
         progress.check()

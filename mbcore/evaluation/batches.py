@@ -12,11 +12,13 @@ from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.journal import Place, journal_of, run_kept
 from mbcore.core.methods.blankets import BLANKETS
-from mbcore.core.methods.declaration import choose
+from mbcore.core.methods.declaration import choose, unused_options
+from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
+from mbcore.data.targets import Target
 from mbcore.evaluation.selection import as_list
 
 COLUMNS = ["target", "gene", "rank", "role", "via", "support"]
@@ -48,7 +50,7 @@ class Batch(Result):
 
 def batch(
     data: Dataset | pd.DataFrame,
-    targets: Iterable[str] | None = None,
+    targets: Iterable[str | Target] | None = None,
     method: str = "auto",
     *,
     journal: Place = None,
@@ -58,13 +60,13 @@ def batch(
 ) -> Batch:
     """Find the Markov blanket of each of many targets.
 
-    A cancel, Ctrl-C or the loss of the workers returns the finished rows, and the last note says so.
+    A cancel, Ctrl-C or the loss of the workers returns the finished rows, and a note says so.
 
     Parameters
     ----------
     data : Dataset or DataFrame
         Samples × variables.
-    targets : list of str, optional
+    targets : list of str or Target, optional
         By default every gene.
     method : str
         Any method of `blanket`.
@@ -95,36 +97,44 @@ def batch(
     (['lung', 'lung', 'bronc', 'bronc'], True)
     """
     dataset = as_dataset(data)
-    names = dataset.genes if targets is None else as_list(map(str, as_list(targets)))
+    asked = {
+        each.name if isinstance(each, Target) else str(each): each
+        for each in (dataset.genes if targets is None else as_list(targets))
+    }
+    names, kinds = list(asked), {name: each for name, each in asked.items() if isinstance(each, Target)}
     if not names:
         raise DataError("The list of targets is empty. Name at least one, or leave it out for every gene.")
-    options = options | choose(BLANKETS, method).settings(options)
-    book = journal_of(journal, dataset, method, sorted(options.items()))
-    done = run_kept(partial(_one, dataset, method, options), names, executor, progress, "target", book)
+    declared = choose(BLANKETS, method)
+    unused, options = unused_options(options, [declared], BLANKETS.values()), declared.settings(options)
+    book = journal_of(journal, dataset, method, kinds, sorted(options.items()))
+    done = run_kept(partial(_one, dataset, kinds, method, options), names, executor, progress, "target", book)
 
     refused = {name: output["refusal"] for name, output in done.items() if "refusal" in output}
     if len(refused) == len(names):
         raise DataError(refused[names[0]])
     answered = [output for output in done.values() if "rows" in output]
     unfinished = [name for name in names if name not in done]
-    notes = [] if dataset is data else list(dataset.notes)
+    notes = unused if dataset is data else [*map(DataNote, dataset.notes), *unused]
     if answered:  # what is said of every target is said of the data or the method
-        notes += [note for note in answered[0]["notes"] if all(note in each["notes"] for each in answered)]
+        notes += [
+            Note(note) for note in answered[0]["notes"] if all(note in each["notes"] for each in answered)
+        ]
     if empty := [name for name, output in done.items() if output.get("rows") == []]:
-        notes.append(f"No gene was found for {count(len(empty), 'target')}: {listing(empty)}.")
+        notes.append(Note(f"No gene was found for {count(len(empty), 'target')}: {listing(empty)}."))
     if refused:
         reason = next(iter(refused.values()))
         notes.append(
-            f"Skipped {count(len(refused), 'target')}: {listing(refused)}. The first because: {reason}"
+            Caveat(
+                f"Skipped {count(len(refused), 'target')}: {listing(refused)}. The first because: {reason}"
+            )
         )
     if unfinished:
         kept = f"Interrupted after {len(done):,} of {count(len(names), 'target')}; their rows are kept."
-        notes.append(f"{kept} {done.halt}".strip())
+        notes.append(Unfinished(f"{kept} {done.halt}".strip()))
     edges = pd.DataFrame([row for output in answered for row in output["rows"]], columns=COLUMNS)
     return Batch(
         method=method,
-        target=None,
-        parameters={"targets": names, **options},
+        parameters={"targets": list(asked.values()), **options},
         samples=len(dataset.frame),
         notes=notes,
         edges=edges.astype({"rank": int, "support": float}),
@@ -134,10 +144,15 @@ def batch(
 
 
 def _one(
-    data: Dataset, method: str, options: dict[str, Any], target: str, progress: Progress
+    data: Dataset,
+    kinds: dict[str, Target],
+    method: str,
+    options: dict[str, Any],
+    target: str,
+    progress: Progress,
 ) -> dict[str, Any]:
     try:
-        found = blanket(data, target, method, progress=progress, **options)
+        found = blanket(data, kinds.get(target, target), method, progress=progress, **options)
     except DataError as refusal:
         return {"refusal": str(refusal)}
     progress.check()

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.data.targets import Target, as_target
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
-from mbcore.data.encoding import read_variables
 from mbcore.core.compute import Floats
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.journal import run_kept
 from mbcore.core.methods.blankets import SIZE
 from mbcore.core.methods.declaration import Parameter
+from mbcore.core.notes import Caveat, Note, Unfinished
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
+from mbcore.data.design import Untestable
+from mbcore.data.encoding import read_variables
+from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import DEFAULT_METHODS, Methods, Selector, cut, label, selectors
 from mbcore.evaluation.summaries import intervals, paired_p
@@ -187,7 +187,9 @@ def cross_validate(
         )
 
     work = partial(_fold, pool, outcome, fold_of, chosen, size)
-    done = run_kept(work, tasks, executor, progress, "fit", None, watch and (lambda part: watch(gathered(part))))
+    done = run_kept(
+        work, tasks, executor, progress, "fit", None, watch and (lambda part: watch(gathered(part)))
+    )
     return gathered(done, done.halt)
 
 

@@ -10,22 +10,21 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import pandas as pd
 
-from mbcore.data.targets import Target, as_target
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.journal import Place, journal_of, run_kept
 from mbcore.core.methods.declaration import Parameter
+from mbcore.core.notes import Caveat, Note, Unfinished
 from mbcore.core.progress import Progress
+from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, as_dataset
+from mbcore.data.targets import Target
 from mbcore.evaluation.comparison import MEASURES, Comparison
 from mbcore.evaluation.metrics import accuracy, mean_rank
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import (
     DEFAULT_METHODS,
-    RANKING,
     Methods,
     Selector,
     cut,
@@ -166,10 +165,12 @@ def _sizes(sizes: Iterable[int] | None, available: int, replace: bool, notes: li
     if replace:
         return asked
     if asked[-1] > available / 2:
-        notes.append(Caveat(
-            f"The data has {count(available, 'sample')}, so no draw is larger. Draws near that size "
-            "overlap, which makes their intervals too narrow."
-        ))
+        notes.append(
+            Caveat(
+                f"The data has {count(available, 'sample')}, so no draw is larger. Draws near that size "
+                "overlap, which makes their intervals too narrow."
+            )
+        )
     return sorted({min(size, available) for size in asked})
 
 

@@ -8,19 +8,17 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from mbcore.data.targets import Target, as_target
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.data.encoding import encode
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
-from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers, run_tasks
 from mbcore.core.methods.blankets import SIZE
 from mbcore.core.methods.declaration import Parameter
+from mbcore.core.notes import Caveat, Note, Unfinished
 from mbcore.core.progress import Progress
-from mbcore.core.result import Result
+from mbcore.core.result import FEW_SAMPLES, Result
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
+from mbcore.data.design import Untestable
+from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import Selector, cut, selectors
 from mbcore.graphs import pc
@@ -104,13 +102,20 @@ def gene_stability(
     chosen, unused = selectors([method], options)
     selector, top = chosen[method], SIZE.check(SIZE.default if size is None else size)
     pool = pool_of(data, target)
-    support = resample(pool, partial(_genes, as_target(pool.source, target), selector, top), SHARE, resamples, seed, executor, progress)
+    support = resample(
+        pool,
+        partial(_genes, as_target(pool.source, target), selector, top),
+        SHARE,
+        resamples,
+        seed,
+        executor,
+        progress,
+    )
     table = pd.DataFrame(support.items(), columns=["gene", "support"]).astype({"support": float})
     return Stability(
         method=method,
         **pool.basis,
-        parameters=selector.options
-        | {"size": size, "resamples": resamples, "seed": seed},
+        parameters=selector.options | {"size": size, "resamples": resamples, "seed": seed},
         notes=[*pool.notes, *unused, _meaning(resamples, "gene")],
         table=table.sort_values(["support", "gene"], ascending=[False, True], ignore_index=True),
     )
@@ -156,7 +161,11 @@ def edge_stability(
     shares = resample(pool, find, SHARE, resamples, seed, executor, progress, more_bytes)
     rows, notes = [], list(pool.notes)
     if short := shares.pop(_CUT_SHORT, 0):
-        notes.append(Unfinished(f"The search was cut short in {short:.0%} of the subsamples, which leaves extra links."))
+        notes.append(
+            Unfinished(
+                f"The search was cut short in {short:.0%} of the subsamples, which leaves extra links."
+            )
+        )
     for (a, b, directed), support in shares.items():
         if not directed:
             forward, backward = shares.get((a, b, True), 0.0), shares.get((b, a, True), 0.0)

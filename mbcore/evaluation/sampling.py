@@ -50,4 +50,6 @@ def pool_of(data: Dataset | pd.DataFrame, target: str | Target | None) -> Pool:
     order = every_sample.standard_order()
     rows = every_sample.rows[order]
     strata = pd.factorize(outcome.strata(dataset)[rows])[0] if outcome else np.zeros_like(rows)
-    return Pool(dataset, rows, outcome, every_sample.design.take(order), strata, variables.basis, variables.notes)
+    return Pool(
+        dataset, rows, outcome, every_sample.design.take(order), strata, variables.basis, variables.notes
+    )

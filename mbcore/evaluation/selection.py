@@ -4,23 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from mbcore.data.targets import Target, as_target
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.blankets.recovery import blanket_by
-from mbcore.rankers.ranking import rank_by
-from mbcore.core.methods.declaration import unused_options
-from mbcore.blankets import blanket
 from mbcore.core.errors import DataError
 from mbcore.core.methods.blankets import BLANKETS
-from mbcore.core.methods.declaration import Method, by_name, choose
+from mbcore.core.methods.declaration import Method, by_name, choose, unused_options
 from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.notes import Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
-from mbcore.rankers import rank
+from mbcore.data.targets import Target
+from mbcore.rankers.ranking import rank_by
 
 Genes = list[str] | set[str]
 OwnMethod = Callable[[Dataset, str], Genes]
@@ -71,8 +66,12 @@ def selectors(methods: Methods, options: Mapping[str, Any]) -> tuple[dict[str, S
     if not named:
         raise DataError(f"Choose at least one method from {listing(CONTENDERS, most=20)}.")
     found = {name: each if callable(each) else choose(CONTENDERS, each) for name, each in named.items()}
-    notes = unused_options(options, [each for each in found.values() if not callable(each)], BLANKETS.values())
-    chosen = {name: Selector(each, {} if callable(each) else each.settings(options)) for name, each in found.items()}
+    notes = unused_options(
+        options, [each for each in found.values() if not callable(each)], BLANKETS.values()
+    )
+    chosen = {
+        name: Selector(each, {} if callable(each) else each.settings(options)) for name, each in found.items()
+    }
     return chosen, notes
 
 

@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.data.targets import Target, as_target
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.data.encoding import encode
-from mbcore.core.methods.graphs import IDA
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.methods.declaration import Parameter
-from mbcore.core.methods.graphs import ALPHA
+from mbcore.core.methods.graphs import ALPHA, IDA
+from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.evaluation.baselines import correlation
 from mbcore.evaluation.resampling import RESAMPLES, resample
@@ -123,14 +122,17 @@ def influence(
     table["rank"] = table.index + 1
     genes = len(variables.names) - 1
     if genes > most_genes:
-        notes.append(Caveat(f"Of {genes:,} genes, the {most_genes:,} most correlated with {graph.target} were used."))
+        notes.append(
+            Caveat(f"Of {genes:,} genes, the {most_genes:,} most correlated with {graph.target} were used.")
+        )
     if min(genes, most_genes) > RESAMPLED_GENES:
-        notes.append(Caveat(f"Each half-sample uses its {RESAMPLED_GENES} genes most correlated with the target."))
+        notes.append(
+            Caveat(f"Each half-sample uses its {RESAMPLED_GENES} genes most correlated with the target.")
+        )
     return Influence(
         method=IDA.name,
         **pool.basis,
-        parameters=options
-        | {"most_genes": most_genes, "resamples": resamples, "seed": seed},
+        parameters=options | {"most_genes": most_genes, "resamples": resamples, "seed": seed},
         notes=list(dict.fromkeys([*pool.notes, *graph.notes, *notes])),
         table=table[["gene", "rank", "low", "high", "strength", "stability"]],
     )
@@ -154,10 +156,12 @@ def _reading(variables: Variables) -> tuple[int, list[Note]]:
             f"{name} has {count(classes, 'class', 'classes')}, so an effect on it has no one sign. Keep two "
             "of the classes, or treat it as continuous if they are ordered numbers."
         )
-    notes: list[Note] = [Caveat(
-        "The bounds assume straight-line effects, no feedback and no unmeasured common cause. They span the "
-        "directions the graph leaves open, not sampling error: treat them as leads for experiments."
-    )]
+    notes: list[Note] = [
+        Caveat(
+            "The bounds assume straight-line effects, no feedback and no unmeasured common cause. They span the "
+            "directions the graph leaves open, not sampling error: treat them as leads for experiments."
+        )
+    ]
     if categories:
         notes.append(Note(f"Categories are adjusted for, but have no effect listed: {listing(categories)}."))
     if not classes:
@@ -166,7 +170,9 @@ def _reading(variables: Variables) -> tuple[int, list[Note]]:
     labels = [column.iloc[np.argmax(variables.values[target] == code)] for code in (0, 1)]
     later = max(labels, key=None if column.cat.categories.dtype.kind in "fiub" else str)
     notes.append(
-        Note(f"An effect is the change in the chance that {name} is {later}, as a straight-line approximation.")
+        Note(
+            f"An effect is the change in the chance that {name} is {later}, as a straight-line approximation."
+        )
     )
     return (1 if later == labels[1] else -1), notes
 
@@ -176,7 +182,11 @@ def bounds(variables: Variables, progress: Progress, most: int, **options: Any) 
     sample, genes = variables.dataset, variables.genes
     if len(genes) > most:
         closest = np.argsort(-correlation(variables, progress).gain, kind="stable")[:most]
-        kept = {genes[place] for place in closest} | {variables.names[variables.target_row]} | _named(sample, options)
+        kept = (
+            {genes[place] for place in closest}
+            | {variables.names[variables.target_row]}
+            | _named(sample, options)
+        )
         sample = replace(sample, genes=[gene for gene in sample.genes if gene in kept])
         variables = encode(sample, variables.outcome)
     graph = pc(sample, target=variables.outcome, progress=progress, **options)

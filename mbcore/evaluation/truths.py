@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 import networkx as nx
 
-from mbcore.data.targets import Target, as_target
 from mbcore.blankets import true_blanket
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
+from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.selection import as_list
 
 Targets: TypeAlias = Iterable[str | Target] | Mapping[str | Target, Iterable[str]] | None
@@ -29,7 +29,10 @@ def true_genes_of(dataset: Dataset, targets: Targets) -> tuple[dict[Target, list
     elif truth is None:
         raise DataError("This data has no known graph to score against. Add one, or use cross_validate.")
     else:
-        asked = (as_target(dataset, each) for each in as_list((dataset.target or ()) if targets is None else targets))
+        asked = (
+            as_target(dataset, each)
+            for each in as_list((dataset.target or ()) if targets is None else targets)
+        )
         given = {each: known_genes(truth, each.name) if each.name in truth else [] for each in asked}
         if truth.graph.get("partial"):
             notes.append(
@@ -42,7 +45,8 @@ def true_genes_of(dataset: Dataset, targets: Targets) -> tuple[dict[Target, list
     if absent := sorted({gene for genes in given.values() for gene in genes} - measured):
         notes.append(f"Left out {count(len(absent), 'true gene')} that the data lacks: {listing(absent)}.")
     usable = {
-        each: [gene for gene in genes if gene in measured and gene != each.name] for each, genes in given.items()
+        each: [gene for gene in genes if gene in measured and gene != each.name]
+        for each, genes in given.items()
     }
     if bare := [each.name for each, genes in usable.items() if not genes]:
         notes.append(

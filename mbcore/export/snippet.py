@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mbcore.data.targets import Target, as_target
 from mbcore.core.methods.rankers import MODERATED
 from mbcore.data.dataset import Call
+from mbcore.data.targets import as_target
 from mbcore.export.answer import Answer
 
 

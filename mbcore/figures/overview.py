@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mbcore.data.components import Components
-from mbcore.data.variables import is_class
+from mbcore.data.targets import is_class
 from mbcore.figures.theme import BLUE, FAINT, PALETTE, figure, text
 
 HEIGHT = 360

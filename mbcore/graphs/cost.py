@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.data.targets import Target, as_target
-from mbcore.data.encoding import encode
 from mbcore.core.compute import CORES, Ints, mark_worker
 from mbcore.core.methods.graphs import PC
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.learning import orient, plan_search

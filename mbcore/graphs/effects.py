@@ -45,7 +45,10 @@ def effect_bounds(variables: Variables, edges: pd.DataFrame) -> pd.DataFrame:
                 models[len(rows)].append(rows)
     for width, group in models.items():
         batches = np.array_split(np.array(group), 1 + len(group) * width * variables.samples // _BATCH_VALUES)
-        fits += [np.column_stack([batch[:, 0], *_regress(values[batch], variables.design.effective_samples)]) for batch in batches]
+        fits += [
+            np.column_stack([batch[:, 0], *_regress(values[batch], variables.design.effective_samples)])
+            for batch in batches
+        ]
 
     table = pd.DataFrame(np.vstack(fits), columns=["row", "effect", "t"]).groupby("row")
     least, most = table.min(), table.max()

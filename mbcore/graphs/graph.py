@@ -1,11 +1,11 @@
 """The result of PC, which can be questioned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import networkx as nx
 import pandas as pd
 
-from collections.abc import Callable
 from mbcore.core.errors import DataError
 from mbcore.core.result import Result
 from mbcore.graphs.explanation import direction_text, link_text

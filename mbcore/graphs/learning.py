@@ -2,24 +2,22 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mbcore.core.methods.declaration import unused_options
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.data.targets import Target, as_target
-from mbcore.data.encoding import encode
-from mbcore.core.result import FEW_SAMPLES
-from dataclasses import dataclass
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
+from mbcore.core.methods.declaration import unused_options
 from mbcore.core.methods.graphs import PC
+from mbcore.core.notes import Caveat, Note, Unfinished
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
-from mbcore.data.dataset import Dataset, as_dataset
+from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.graphs.colliders import too_dense, vote
 from mbcore.graphs.graph import Graph
@@ -85,7 +83,9 @@ def pc(
     unused_options(options, [PC], [PC])
     settings = PC.settings({"alpha": alpha, **options})
     arrows = {"required": as_arrows("required", required), "forbidden": as_arrows("forbidden", forbidden)}
-    return PC.run(encode(data, target), progress or Progress(), {**settings, **arrows, "tiers": as_tiers(tiers)})
+    return PC.run(
+        encode(data, target), progress or Progress(), {**settings, **arrows, "tiers": as_tiers(tiers)}
+    )
 
 
 def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
@@ -137,7 +137,9 @@ class _Replay:
     def of(cls, skeleton: Skeleton, variables: Variables, settings: dict[str, Any]) -> "_Replay":
         found = {name: value for name, value in vars(skeleton).items() if name != "search"}
         dataset = replace(variables.dataset, frame=variables.dataset.frame.copy(deep=False))
-        return cls(found, dataset, variables.outcome, settings, skeleton.search.knowledge, variables.values.sum())
+        return cls(
+            found, dataset, variables.outcome, settings, skeleton.search.knowledge, variables.values.sum()
+        )
 
     def __call__(self) -> Skeleton:
         variables = encode(self.dataset, self.target)

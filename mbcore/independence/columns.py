@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbcore.core.internals import allocation_free
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.internals import allocation_free
 from mbcore.data.equivalents import EQUIVALENT
 from mbcore.data.variables import Variables
 
@@ -34,7 +34,9 @@ def as_columns(variables: Variables) -> Columns:
     values, extra = _with_contrasts(variables)
     means, scales = _moments(values)
     unknown, places = np.empty((0, 0)), np.arange(len(values))
-    return Columns(values, means, scales, extra, unknown, places, float(variables.design.effective_samples), 0.0)
+    return Columns(
+        values, means, scales, extra, unknown, places, float(variables.design.effective_samples), 0.0
+    )
 
 
 @allocation_free(fastmath=True)

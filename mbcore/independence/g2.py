@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from mbcore.core.compute import Floats, Ints, jit
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
-from mbcore.data.variables import Variables
 from mbcore.data.targets import MOST_CLASSES
+from mbcore.data.variables import Variables
 from mbcore.independence.base import CompiledTest
 from mbcore.independence.tails import log_chi_square_tail
 from mbcore.independence.walk import NOBODY, Plan, inner, make_walk

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from mbcore.rankers.tuning import settle_epsilon
-from mbcore.data.variables import Variables
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.rankers.problem import pose
+from mbcore.core.notes import Caveat
 from mbcore.core.progress import Progress
+from mbcore.data.variables import Variables
 from mbcore.rankers import exccd
-from mbcore.rankers.problem import Problem, Scores
+from mbcore.rankers.problem import Scores, pose
+from mbcore.rankers.tuning import settle_epsilon
 
 
 def scores(
@@ -32,5 +31,9 @@ def scores(
         gain[left[order[kept:]]] = rounds + np.linspace(1, 0, len(left) - kept, endpoint=False)
         left = left[np.sort(order[:kept])]
     if estimated.any():
-        notes.append(Caveat("The ranking is approximate: the rounds that dropped the marked genes used estimated scores."))
+        notes.append(
+            Caveat(
+                "The ranking is approximate: the rounds that dropped the marked genes used estimated scores."
+            )
+        )
     return Scores(score, gain, estimated, notes, settled={"epsilon": epsilon})

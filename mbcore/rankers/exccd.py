@@ -1,26 +1,25 @@
 """ExcCD: how badly all genes but one predict the target, tr(G_Y (G_{X∖j} + nεI)⁻¹)."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from dataclasses import replace
-from mbcore.rankers.tuning import settle_epsilon
-from mbcore.data.variables import Variables
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.rankers.problem import pose
 from mbcore.core.compute import Floats
+from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
+from mbcore.data.variables import Variables
 from mbcore.rankers import groups, linear
 from mbcore.rankers.estimates import estimate
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.leaders import LEADERS, leading_gains
 from mbcore.rankers.matrices import LARGE, require_memory
-from mbcore.rankers.problem import Problem, Scores
+from mbcore.rankers.problem import Problem, Scores, pose
 from mbcore.rankers.ridge import FEW_GENES, KernelRidge
 from mbcore.rankers.target import target_factor
+from mbcore.rankers.tuning import settle_epsilon
 
 MANY_SAMPLES = LARGE  # beyond this, even the leaders are slow to score exactly
 SMALL_GROUP = 1000  # of samples, where each gene must be scored exactly
@@ -28,7 +27,9 @@ LARGE_GROUP = 10_000  # where genes are estimated: such a kernel takes about 2 G
 _QUICK = 2e7  # genes × samples² that are scored exactly in about a quarter of a second
 
 
-def scores(variables: Variables, progress: Progress, *, exact: bool, epsilon: float | str, kernel: str) -> Scores:
+def scores(
+    variables: Variables, progress: Progress, *, exact: bool, epsilon: float | str, kernel: str
+) -> Scores:
     problem = pose(variables)
     number, notes = settle_epsilon(problem, epsilon, kernel, progress)
     (found,) = path(problem, progress, exact=exact, epsilons=[number], kernel=kernel)

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mbcore.data.variables import Variables
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.rankers.problem import pose
 from mbcore.core.progress import Progress
+from mbcore.data.variables import Variables
 from mbcore.rankers import groups, linear
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import require_memory
-from mbcore.rankers.problem import ROUNDING, Problem, Scores
+from mbcore.rankers.problem import ROUNDING, Problem, Scores, pose
 from mbcore.rankers.sums import change_sums
 from mbcore.rankers.target import target_factor
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
+from mbcore.core.notes import Caveat
 from mbcore.core.progress import Progress
 from mbcore.rankers.problem import Problem, Scores
 

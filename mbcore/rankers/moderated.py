@@ -8,11 +8,11 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import digamma, fdtrc, polygamma
 
-from mbcore.core.progress import Progress
-from mbcore.rankers.problem import Scores
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats
+from mbcore.core.progress import Progress
+from mbcore.data.design import Untestable
 from mbcore.data.variables import Variables
+from mbcore.rankers.problem import Scores
 
 _MOST_PRIOR_DF = 1e4
 
@@ -25,7 +25,10 @@ def scores(variables: Variables, progress: Progress) -> Scores:
 def moderated_f(variables: Variables) -> tuple[Floats, Floats]:
     """Each gene's F statistic against the target, and its p-value."""
     row = variables.target_row
-    centred, basis = variables.design.residuals(np.delete(variables.values, row, axis=0)), variables.contrasts(row).T
+    centred, basis = (
+        variables.design.residuals(np.delete(variables.values, row, axis=0)),
+        variables.contrasts(row).T,
+    )
     fitted, used, left = centred @ basis, basis.shape[1], variables.design.df - basis.shape[1]
     if left < 1:
         raise Untestable(f"{variables.names[row]} has no replicates to measure noise by. Merge some classes.")

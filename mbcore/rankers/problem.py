@@ -10,9 +10,9 @@ import numpy as np
 from cachetools import cached
 from numpy.typing import NDArray
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats, Ints, in_threads, jit
+from mbcore.core.notes import Note
+from mbcore.data.design import Design
 from mbcore.data.variables import Variables
 
 ROUNDING = 5e-12  # the relative error of an exact gain
@@ -72,7 +72,12 @@ class Problem:
         )
 
     def of_samples(self, samples: Ints) -> Self:
-        return replace(self, values=self.values.take(samples, axis=1), target=self.target[samples], design=self.design.take(samples))
+        return replace(
+            self,
+            values=self.values.take(samples, axis=1),
+            target=self.target[samples],
+            design=self.design.take(samples),
+        )
 
     def coordinates(self) -> tuple[Floats, Ints]:
         """Rows whose Euclidean distances are the problem's, and the gene that each row belongs to."""
@@ -110,8 +115,14 @@ def pose(variables: Variables) -> Problem:
         families[rows] = rows[0]
     families = 2 * families[genes] + (mismatch > 0)  # a category is no copy of its codes as numbers
     y, is_class = variables.values[target, order], bool(variables.levels[target])
-    return Problem(values, mismatch, families, _by_appearance(y) if is_class else y, is_class, variables.design.take(order))
-
+    return Problem(
+        values,
+        mismatch,
+        families,
+        _by_appearance(y) if is_class else y,
+        is_class,
+        variables.design.take(order),
+    )
 
 
 def spans(length: int, step: int) -> Iterator[slice]:

@@ -9,8 +9,8 @@ Under a design the same tests run on residuals, and are as exact as a linear mod
 import numpy as np
 from scipy.special import fdtrc, ndtri
 
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats, in_threads
+from mbcore.data.design import Design, indicators
 from mbcore.rankers.problem import Problem
 
 _TESTED = 12  # genes for each kind of trend

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats
+from mbcore.data.design import indicators
 from mbcore.rankers.medians import median_distance
 from mbcore.rankers.problem import Problem
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
 from mbcore.core.methods.rankers import EPSILON
+from mbcore.core.notes import Note
 from mbcore.core.progress import Progress
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import gram
@@ -13,7 +13,9 @@ from mbcore.rankers.target import target_factor
 MOST_SAMPLES = 1500  # an eigendecomposition of this size takes under a second
 
 
-def settle_epsilon(problem: Problem, epsilon: float | str, kernel: str, progress: Progress) -> tuple[float, list[Note]]:
+def settle_epsilon(
+    problem: Problem, epsilon: float | str, kernel: str, progress: Progress
+) -> tuple[float, list[Note]]:
     if not isinstance(epsilon, str):
         return epsilon, []
     chosen = _cross_validated(problem, kernel, progress)

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from mbcore.core.errors import DataError
 from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
 from mbcore.data.equivalents import equivalent_rows
-from mbcore.data.variables import encode, is_class
+from mbcore.data.targets import KINDS, Quantity, is_class
 
 
 def noise(columns="abct", n=20, seed=0):
@@ -106,7 +107,7 @@ def test_useless_columns_are_set_aside_by_name(column, reason):
 )
 def test_a_hopeless_target_is_refused(target, kind, message):
     with pytest.raises(DataError, match=message):
-        encode(noise().assign(t=target), "t", kind)
+        encode(noise().assign(t=target), KINDS[kind]("t") if kind else "t")
 
 
 def test_a_table_with_nothing_to_compare_is_refused():
@@ -124,7 +125,7 @@ def test_which_targets_are_classes():
         is_class(pd.Series(values)) for values in (["a", "b"], [True, False], range(10), [1.0, np.nan])
     )
     assert not any(is_class(pd.Series(values)) for values in (range(11), [0.5, 1.0]))
-    assert encode(noise().assign(t=[1, 2] * 10), "t", "continuous").levels[-1] == 0
+    assert encode(noise().assign(t=[1, 2] * 10), Quantity("t")).levels[-1] == 0
 
 
 def test_only_genes_candidates_and_the_target_take_part():

@@ -9,7 +9,7 @@ from scipy import stats
 
 import mbcore
 from mbcore import DataError, Progress
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.evaluation import baselines, compare, cross_validate
 from mbcore.figures.experiments import comparison_curves, prediction_scores
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import mbcore
 from mbcore import DataError
+from mbcore.data.encoding import encode
 from mbcore.data.networks import random_dag
-from mbcore.data.variables import encode
 from mbcore.evaluation import influence
 from mbcore.graphs import cpdag
 from mbcore.graphs.effects import effect_bounds

@@ -30,7 +30,7 @@ def test_true_members_are_stable_and_noise_is_not(collider, method, options):
 
 
 def test_support_is_the_share_of_subsamples(collider):
-    pool = pool_of(collider, "y", None)
+    pool = pool_of(collider, "y")
     found = [mbcore.blanket(pool.subsample(2 / 3, 5, each), "y", "incd", size=5).members for each in range(8)]
     table = gene_stability(collider, "y", "incd", size=5, resamples=8, seed=5).table
     assert dict(table.to_numpy()) == (pd.Series(found).explode().value_counts() / 8).to_dict()
@@ -71,7 +71,7 @@ def test_neither_order_nor_workers_change_the_figures(name):
 
 
 def test_subsamples_keep_every_class_and_no_sample_without_a_target(collider):
-    pool = pool_of(collider.assign(kind=["rare"] * 3 + [None] * 27 + ["common"] * 270), "kind", None)
+    pool = pool_of(collider.assign(kind=["rare"] * 3 + [None] * 27 + ["common"] * 270), "kind")
     for number in range(5):
         sample = pool.subsample(2 / 3, 0, number).frame
         assert sample["kind"].value_counts(dropna=False).to_dict() == {"common": 180, "rare": 2}

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from mbcore import Cancelled, DataError, Progress, example, pc
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.graphs import estimate_cost, trace
 from mbcore.independence import make_test
 from tests.graphs.helpers import drawn, linear_table, links

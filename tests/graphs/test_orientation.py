@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mbcore import Progress, pc
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.graphs import cpdag
 from mbcore.graphs.colliders import Votes, unshielded, vote
 from mbcore.graphs.knowledge import Knowledge

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mbcore import example, pc
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.independence import make_test, screen
 from mbcore.independence.fisher import Mixed
 from tests.graphs.helpers import drawn, links, plain_skeleton

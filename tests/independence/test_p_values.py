@@ -6,7 +6,7 @@ import pytest
 from scipy import special, stats
 
 from mbcore.core.errors import DataError
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.independence import make_test, tails
 from tests.independence.definitions import g2_p, linear_p, linked_table
 

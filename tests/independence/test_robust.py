@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.independence import make_test
 from mbcore.independence.qn import qn
 from tests.independence.definitions import linear_p, linked_table

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mbcore import DataError, rank
 from mbcore.core.methods.rankers import RANKERS
-from mbcore.data.variables import encode
+from mbcore.data.encoding import encode
 from mbcore.rankers.moderated import moderated_f
 from tests.rankers.definitions import assert_as_defined, table
 

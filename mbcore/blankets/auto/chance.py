@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mbcore.data.variables import Variables
 from mbcore.blankets.auto.model import Model
 from mbcore.core.progress import Progress
+from mbcore.data.variables import Variables
 
 FALSE_ALARMS = 0.05
 SHUFFLES = 200

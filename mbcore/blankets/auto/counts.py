@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mbcore.data.variables import Variables
 from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.data.variables import Variables
 
 # Each prior's strength in samples, and how far it leans from equal chances to the child's overall shares.
 STRENGTHS = np.array([0.15, 0.4, 0.6, 1.5, 2, 4, 10, 40])

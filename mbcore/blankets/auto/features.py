@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from mbcore.data.design import NEGLIGIBLE
-from mbcore.data.design import Design, Untestable, indicators, orthonormal
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.data.design import NEGLIGIBLE, Design, indicators
 
 ENOUGH = 8  # a contrast that rests on fewer samples than this is trusted in proportion
 _MISFIT = 3.0  # of the Shapiro-Francia statistic; a normal sample seldom exceeds it

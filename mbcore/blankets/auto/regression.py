@@ -9,12 +9,12 @@ from functools import reduce
 
 import numpy as np
 
-from mbcore.data.variables import Variables
 from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.features import contrasts, measurements, unit
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
 from mbcore.core.compute import Floats, Ints
+from mbcore.data.variables import Variables
 
 CURVE_COST = 3.0  # minus the log prior odds of a curve or a product
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less
@@ -48,7 +48,9 @@ class Regression(Model):
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         columns = self._columns([target])
-        shuffled = self.design.shuffled(np.concatenate([self.straight[columns], self.bent[columns[:1]]]), orders)
+        shuffled = self.design.shuffled(
+            np.concatenate([self.straight[columns], self.bent[columns[:1]]]), orders
+        )
         best = np.full((len(orders), self.size), -np.inf)
         for features, cost in (self.straight, 0), (self.bent, CURVE_COST):
             shares = reduce(np.add, ((each @ features.T) ** 2 for each in shuffled[:-1]))
@@ -59,7 +61,9 @@ class Regression(Model):
 
     def screen(self, child: int, parents: list[int]) -> Floats:
         known, left = self._split(child, parents)
-        products = unit(self.straight[self._columns(parents)] * left[0], self.design) if len(left) == 1 else left[:0]
+        products = (
+            unit(self.straight[self._columns(parents)] * left[0], self.design) if len(left) == 1 else left[:0]
+        )
         shares = (np.concatenate([known, left, products]) @ self.straight.T) ** 2
         old, new, joint = np.split(shares, [len(known), len(known) + len(left)])
         straight = self._gain(new.sum(axis=0) / (np.maximum(1 - old.sum(axis=0), 0) + RIDGE), len(left))
@@ -88,7 +92,9 @@ class Regression(Model):
         )
 
     def similarity(self, variable: int) -> Floats:
-        shares = ((unit(self.straight[self._columns([variable])], self.design) @ self.straight.T) ** 2).sum(axis=0)
+        shares = ((unit(self.straight[self._columns([variable])], self.design) @ self.straight.T) ** 2).sum(
+            axis=0
+        )
         return np.sqrt(np.add.reduceat(shares, self.starts[:-1]) / self.widths[variable])
 
     def _effect(self, correlations: Floats) -> float:

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from mbcore.core.notes import Caveat, DataNote, Note, Unfinished
-from mbcore.blankets.copies import search_without_copies
 from mbcore.blankets.auto.chance import beats_chance
 from mbcore.blankets.auto.counts import Counts
 from mbcore.blankets.auto.families import MOST_NODES, Families
@@ -13,9 +11,11 @@ from mbcore.blankets.auto.pool import newcomers
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.auto.stand_ins import stand_ins
+from mbcore.blankets.copies import search_without_copies
 from mbcore.blankets.result import Finding, Member, NearMiss
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
+from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.variables import Variables
@@ -68,10 +68,12 @@ def _search(variables: Variables, progress: Progress) -> Finding:
     others = [gene for gene in np.argsort(-support, kind="stable") if gene not in chosen]
     misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= NEAR_MISS]
     if len(pool) < model.size and len(chosen) > CROWDED * len(pool):
-        notes.append(Caveat(
-            f"So many genes are tied to {names[0]} that the blanket may go on beyond the {len(pool) - 1} "
-            "likeliest, which are the ones that were weighed."
-        ))
+        notes.append(
+            Caveat(
+                f"So many genes are tied to {names[0]} that the blanket may go on beyond the {len(pool) - 1} "
+                "likeliest, which are the ones that were weighed."
+            )
+        )
     return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), notes)
 
 
@@ -106,4 +108,6 @@ def _without_labels(variables: Variables) -> tuple[Variables, list[Note]]:
     named = listing(variables.names[row] for row in np.flatnonzero(wide))
     if wide[variables.target_row] or np.count_nonzero(~wide) < 2:
         raise DataError(f"Auto cannot use more than {MOST_LEVELS} classes, as in {named}. Merge some first.")
-    return variables.only(~wide), [DataNote(f"Set aside for having more than {MOST_LEVELS} classes: {named}.")]
+    return variables.only(~wide), [
+        DataNote(f"Set aside for having more than {MOST_LEVELS} classes: {named}.")
+    ]

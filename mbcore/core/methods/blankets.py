@@ -75,5 +75,13 @@ BLANKETS = by_name(
         parameters=(ALPHA, TEST),
         wraps=PC,
     ),
-    *(replace(ranker, entry="mbcore.blankets.borrowed:from_ranking", parameters=(SIZE, *ranker.parameters), wraps=ranker) for ranker in RANKERS.values()),
+    *(
+        replace(
+            ranker,
+            entry="mbcore.blankets.borrowed:from_ranking",
+            parameters=(SIZE, *ranker.parameters),
+            wraps=ranker,
+        )
+        for ranker in RANKERS.values()
+    ),
 )

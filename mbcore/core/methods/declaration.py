@@ -66,7 +66,9 @@ class Method:
         }
 
 
-def unused_options(given: Mapping[str, Any], chosen: Collection[Method], family: Iterable[Method]) -> list[Note]:
+def unused_options(
+    given: Mapping[str, Any], chosen: Collection[Method], family: Iterable[Method]
+) -> list[Note]:
     """An option that only another method of the family takes is noted. One that none takes is refused."""
     known = dict.fromkeys(each.name for method in family for each in method.parameters)
     if unknown := [name for name in given if name not in known]:

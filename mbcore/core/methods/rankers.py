@@ -46,13 +46,13 @@ MODERATED = Method(  # what `rank` turns to with a handful of samples
     "in microarray experiments, SAGMB 3:3",
 )
 INCD = Method(
-        "incd",
-        "IncD",
-        "Takes each gene alone and asks how strongly it is linked to the target.",
-        "mbcore.rankers.incd:scores",
-        (KERNEL,),
-        _PAPER,
-    )
+    "incd",
+    "IncD",
+    "Takes each gene alone and asks how strongly it is linked to the target.",
+    "mbcore.rankers.incd:scores",
+    (KERNEL,),
+    _PAPER,
+)
 RANKERS = by_name(
     Method(
         "exccd",

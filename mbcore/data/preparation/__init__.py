@@ -13,8 +13,8 @@ from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
 from mbcore.data.preparation import choosing, covariates, depth, naming
 from mbcore.data.preparation.table import WorkingTable
-from mbcore.data.targets import Target
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
+from mbcore.data.targets import Target
 
 __all__ = ["STEPS", "prepare"]
 
@@ -89,7 +89,9 @@ def prepare(
     if genes is not None:
         genes = genes.strip() if isinstance(genes, str) else covariates.as_list(genes)
     chosen = {"subset": subset, "adjust": adjust, "genes": genes, "top": top, "candidates": candidates}
-    options |= {name: value for name, value in {"scale": scale, "individual": individual, **chosen}.items() if value}
+    options |= {
+        name: value for name, value in {"scale": scale, "individual": individual, **chosen}.items() if value
+    }
     target = target.name if isinstance(target, Target) else target
     call = Call("prepare", () if target is None else (target,), options)
     progress = progress or Progress()

@@ -8,10 +8,10 @@ import numpy as np
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Step
+from mbcore.data.encoding import MOST_MISSING
 from mbcore.data.numeric import survey
 from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, PANEL, SIMULATED
-from mbcore.data.variables import MOST_MISSING
 
 _EXPRESSED = {COUNTS: 10, ABUNDANCES: 1}
 

@@ -12,9 +12,9 @@ from mbcore.core.errors import DataError
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step
-from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.design import Design, names_a_group
 from mbcore.data.encoding import FEWEST_SAMPLES
+from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.targets import is_class
 
 # Residuals in one block mirror each other, so a held-out part of a small block would give its answer away.
@@ -141,7 +141,9 @@ def _design(dataset: Dataset) -> Design:
     for column in sorted(filter(_is_grouping, columns), key=pd.Series.nunique):  # the finest comes last
         codes, groups = pd.factorize(column, use_na_sentinel=False)  # samples with no value form a group
         if len(groups) == samples:
-            raise DataError(f"{column.name} differs in every sample, so it cannot be adjusted for. Remove it.")
+            raise DataError(
+                f"{column.name} differs in every sample, so it cannot be adjusted for. Remove it."
+            )
         design = design.blocked_by(codes)
     if dataset.individual:
         codes = pd.factorize(dataset.frame[dataset.individual])[0]

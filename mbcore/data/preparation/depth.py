@@ -9,7 +9,7 @@ from mbcore.data.dataset import Step
 from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED, shared_level
-from mbcore.data.variables import MOST_CLASSES
+from mbcore.data.targets import MOST_CLASSES
 
 _REFERENCE_GENES = 3000
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step, unique_names
+from mbcore.data.encoding import MOST_MISSING
 from mbcore.data.numeric import as_rows
 from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.scale import CODES, PROPORTIONS, SIMULATED
-from mbcore.data.variables import MOST_MISSING
 
 # A repeat that `unique_names` numbered. Not "1-Mar (2)": Excel turns two different genes into that date.
 _REPEAT = re.compile(r"(?!\d+-)(.+) \(\d+\)")
