@@ -122,7 +122,7 @@ def test_targets_come_from_files_and_names_together(files, encoding):
 def test_a_list_that_is_not_text_is_refused(files, capsys):
     pd.DataFrame({"gene": ["lacZ"]}).to_excel("genes.xlsx")
     assert main(["pc", *files, "--genes", "genes.xlsx"]) == 1
-    assert "plain text" in capsys.readouterr().err
+    assert "genes.xlsx. It is not a text" in capsys.readouterr().err
 
 
 def test_an_input_is_safe_under_another_name(files, capsys):

@@ -30,7 +30,7 @@ def classification(setup: Setup) -> None:
         frame = pd.read_csv(
             DATA / "expression" / "table_s1" / f"{name.lower()}.csv.gz", index_col=0, dtype={0: str}
         )
-        work = partial(_split, pool_of(frame, "class", "class"))
+        work = partial(_split, pool_of(frame, mbcore.Classes("class")))
         tasks = list(product(range(setup.repeats or SPLITS), EPSILONS))
         runs = setup.rows(f"classification-{name}", work, tasks, ["method", "top", "accuracy"])
         tables[name] = runs.pivot_table("accuracy", "top", "method")
@@ -62,19 +62,19 @@ def _split(pool: Pool, task: tuple[int, str], progress: Progress) -> list[list[o
     split, method = task
     half = pool.folds(2, seed=split)
     training, test = np.flatnonzero(half == 0), np.flatnonzero(half == 1)
-    folds = Pool(pool.data, "class", "class", pool.classes[training], []).folds(5, seed=split)
+    folds = pool.design.take(training).folds(5, pool.strata[training], seed=split)
     epsilons = EPSILONS[method]
 
     def leaders(rows: np.ndarray, epsilon: float | None) -> np.ndarray:
         """The top genes of these rows, in every sample, standardised by these rows."""
-        ranking = mbcore.rank(pool.data.take(rows), "class", method, epsilon=epsilon, progress=progress)
-        values = pool.data.frame[ranking.table["gene"].head(max(TOPS))].to_numpy(float)
+        ranking = mbcore.rank(pool.take(rows), "class", method, epsilon=epsilon, progress=progress)
+        values = pool.source.frame[ranking.table["gene"].head(max(TOPS))].to_numpy(float)[pool.rows]
         return (values - values[rows].mean(axis=0)) / values[rows].std(axis=0)
 
     def correct(values: np.ndarray, top: int, cost: float, fitted: np.ndarray, held_out: np.ndarray) -> int:
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            model = SVC(C=cost, kernel="linear").fit(values[fitted, :top], pool.classes[fitted])
-            return int((model.predict(values[held_out, :top]) == pool.classes[held_out]).sum())
+            model = SVC(C=cost, kernel="linear").fit(values[fitted, :top], pool.strata[fitted])
+            return int((model.predict(values[held_out, :top]) == pool.strata[held_out]).sum())
 
     validated = np.zeros((len(TOPS), len(epsilons), len(COSTS)))
     for fold, (place, epsilon) in product(range(5), enumerate(epsilons)):

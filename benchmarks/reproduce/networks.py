@@ -47,11 +47,14 @@ def tuned(method: str, data: Dataset, target: str) -> set[str]:
     """The blanket at the conditioning size whose genes predict best in 5-fold cross-validation."""
     blankets, scores = at_each_size(method, data, target), np.zeros(len(CONDITIONING_SIZES))
     if len(set(blankets)) > 1:
-        pool = pool_of(data, target, None)
+        pool = pool_of(data, target)
         folds = pool.folds(5, seed=0)
         for fold in range(5):
-            found = at_each_size(method, pool.data.take(np.flatnonzero(folds != fold)), target)
-            score = {genes: held_out_scores(pool, sorted(genes), folds == fold).sum() for genes in set(found)}
+            found = at_each_size(method, pool.take(np.flatnonzero(folds != fold)), target)
+            score = {
+                genes: held_out_scores(pool, pool.target, sorted(genes), folds == fold).sum()
+                for genes in set(found)
+            }
             scores += [score[genes] for genes in found]
     return set(blankets[scores.argmax()])
 

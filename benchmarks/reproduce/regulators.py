@@ -72,7 +72,8 @@ def regulators(setup: Setup) -> None:
         data, known = study.load()
         samples = len(data.frame)
         sizes = [size for size in SIZES if size < 0.9 * samples]
-        options = {"repeats": setup.repeats or 1, "target_type": "continuous"}
+        options = {"repeats": setup.repeats or 1}
+        known = {mbcore.Quantity(target): genes for target, genes in known.items()}
         runs = pd.concat(
             [
                 setup.compare(data, known, FAST, sizes, **options).table,

@@ -49,15 +49,15 @@ class LocalSearch:
         if self.skipped:
             notes.append(
                 Note(
-                    f"{count(int(self.skipped), 'test')} could not be run, for lack of samples or because some "
-                    "genes fix others exactly. Such a test neither adds a gene nor removes one."
+                    f"{count(int(self.skipped), 'test')} could not be run, for lack of samples or because "
+                    "some genes fix others exactly. Such a test neither adds a gene nor removes one."
                 )
             )
         if self.cut_short:
             notes.append(
                 Caveat(
-                    "Too many genes stayed linked to try every combination of them, so only the most strongly "
-                    "linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
+                    "Too many genes stayed linked to try every combination of them, so only the most "
+                    "strongly linked were held fixed. Some members may be indirect; a smaller α keeps fewer."
                 )
             )
         return notes

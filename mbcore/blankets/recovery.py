@@ -36,7 +36,7 @@ def blanket(
     data : Dataset or DataFrame
     target : str or Target
     method : str
-        "auto" needs no settings. The others are "iamb", "hiton-mb", "mmmb", "pc-simple", "pc", and any ranker.
+        "auto", which needs no settings; "iamb", "hiton-mb", "mmmb", "pc-simple", "pc" or any ranker.
     progress : Progress, optional
     **options
         The method's parameters: `alpha`, `test` and `max_given`, or a ranker's own and the `size` to keep.

@@ -120,7 +120,7 @@ class Design:
     def keeps_shape(self, rows: Floats) -> Any:
         """Whether each row of residuals is safe to test as it is, having tails no heavier than a normal's.
 
-        In small blocks a real effect splits a gene's residuals into two humps, which ranks would smear together.
+        In small blocks a real effect splits the residuals into two humps, which ranks would smear together.
         """
         squares = np.square(rows - rows.mean(axis=-1, keepdims=True))
         light = np.square(squares).mean(axis=-1) < 3 * np.square(squares.mean(axis=-1))

@@ -1,7 +1,7 @@
 """Several samples of one individual, which are not independent.
 
-A target is compared either within individuals, as in a paired test, or between their averages, whichever holds
-more of its variation. Both tests are exact however alike an individual's samples are.
+A target is compared either within individuals, as in a paired test, or between their averages, whichever
+holds more of its variation. Both tests are exact however alike an individual's samples are.
 """
 
 from typing import NamedTuple

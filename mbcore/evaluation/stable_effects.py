@@ -169,11 +169,7 @@ def _reading(variables: Variables) -> tuple[int, list[Note]]:
     column = variables.shown(target)
     labels = [column.iloc[np.argmax(variables.values[target] == code)] for code in (0, 1)]
     later = max(labels, key=None if column.cat.categories.dtype.kind in "fiub" else str)
-    notes.append(
-        Note(
-            f"An effect is the change in the chance that {name} is {later}, as a straight-line approximation."
-        )
-    )
+    notes.append(Note(f"An effect is the change in the chance that {name} is {later}, as a straight line."))
     return (1 if later == labels[1] else -1), notes
 
 

@@ -15,8 +15,10 @@ def target_factor(problem: Problem, kernel: str) -> Floats:
     y = problem.target
     if problem.is_class:
         rows = np.sqrt(2) * indicators(y)  # centring turns ±1 into twice same/different
+    elif kernel == "linear":
+        rows = y[None]
     else:
-        rows = y[None] if kernel == "linear" else _rbf_rows(y)
+        rows = _rbf_rows(y)
     rows = problem.design.residuals(rows)
     sizes, directions = np.linalg.eigh(rows @ rows.T)
     return directions[:, sizes >= _NEGLIGIBLE * sizes[-1]].T[::-1] @ rows

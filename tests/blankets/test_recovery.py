@@ -29,8 +29,8 @@ def test_a_ranker_gives_its_top():
 @pytest.mark.parametrize("method", BLANKETS)
 def test_a_result_reproduces_itself(method):
     frame = family(n=100).round()
-    first = mbcore.blanket(frame, "t", method, alpha=0.1, size=2, target_type="continuous")
-    again = mbcore.blanket(frame, target=first.target, method=first.method, **first.parameters)
+    first = mbcore.blanket(frame, mbcore.Quantity("t"), method, alpha=0.1, size=2)
+    again = mbcore.blanket(frame, target=first.outcome, method=first.method, **first.parameters)
     pd.testing.assert_frame_equal(first.table, again.table)
 
 

@@ -101,7 +101,6 @@ def test_useless_columns_are_set_aside_by_name(column, reason):
         (np.nan, None, "t has no values"),
         ([f"s{number}" for number in range(20)], None, "identifier"),
         (list("xy" * 10), "continuous", "holds text"),
-        (list("xy" * 10), "ordinal", "target_type"),
         ([0.5, 1.5, 2.5] + [np.nan] * 17, None, "Only 3 samples"),
     ],
 )

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import networkx as nx
 import numpy as np
@@ -80,12 +81,21 @@ def test_the_verdict_calls_a_lead_only_when_there_is_one(data):
 
 def test_a_cancel_keeps_the_draws_that_every_method_finished(data):
     progress = Progress()
-    part = compare(
-        data, None, ["iamb", "correlation"], [20], watch=lambda _: progress.cancel(), progress=progress
-    )
+    calls, seen_by_the_caller = iter(range(1000)), Event()
+    progress.rest = lambda: progress.message.startswith("run 7") and seen_by_the_caller.set()
+
+    def fourth_cancels(sample, target):
+        if next(calls) == 3:
+            seen_by_the_caller.wait(60)
+            progress.cancel()
+        return {"G1"}
+
+    with ThreadPoolExecutor(1) as pool:
+        methods = {"iamb": "iamb", "mine": fourth_cancels}
+        part = compare(data, None, methods, [20], repeats=50, executor=pool, progress=progress)
     assert not part.complete
-    assert part.table.groupby("repeat").size().eq(2).all()
-    assert len(comparison_curves(part).data) in (0, 4)
+    assert part.table.groupby("repeat").size().tolist() == [2, 2, 2]
+    assert len(comparison_curves(part).data) == 4
 
 
 def test_all_the_samples_are_one_draw(data):
@@ -129,12 +139,12 @@ def test_without_a_truth_the_refusal_points_to_prediction(data):
 def test_the_baselines_against_their_definitions(data):
     frame = data.frame.assign(G1=lambda each: each["G2"] ** 2, kind=np.take(list("abc"), np.arange(1000) % 3))
     variables = encode(frame.head(200), "G1")
-    scores = pd.Series(baselines.correlation(variables, Progress()), variables.names)
+    scores = pd.Series(baselines.correlation(variables, Progress()).gain, variables.genes)
     head = frame.head(200)
-    expected = (head.drop(columns="kind").corr()["G1"] ** 2).to_dict()
+    expected = (head.drop(columns="kind").corr()["G1"] ** 2).drop("G1").to_dict()
     expected["kind"] = head.groupby("kind")["G1"].transform("mean").var() / head["G1"].var()
     assert scores.to_dict() == pytest.approx(expected)
-    assert variables.names[baselines.trees(variables, Progress()).argmax()] == "G2"
+    assert variables.genes[baselines.trees(variables, Progress()).gain.argmax()] == "G2"
 
 
 def test_curves_show_the_summary_and_keep_names_as_text(data, result):

@@ -95,7 +95,7 @@ def test_nothing_found_is_an_empty_table(collider):
     [
         (12, {}, "too few"),
         (99, {"resamples": 0}, "resamples cannot"),
-        (99, {"alfa": 0.1}, "alfa is not a setting"),
+        (99, {"alfa": 0.1}, "no option alfa"),
     ],
 )
 def test_refusals(collider, rows, options, message):

@@ -106,3 +106,14 @@ def test_a_ranking_is_refused_as_a_graph(chain, tmp_path):
     with pytest.raises(mbcore.DataError, match="not a graph"):
         mbcore.save(mbcore.rank(chain, "=1+1"), chain, tmp_path / "ranking.sif")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_code_repeats_a_subset_and_the_kind_of_target(tmp_path):
+    data = mbcore.prepare(mbcore.example("ecoli70", n=80).take(range(10, 60)))
+    data.frame["lacZ"] = data.frame["lacZ"].round().clip(-2, 2)
+    result = mbcore.rank(data, mbcore.Quantity("lacZ"))
+    mbcore.save(result, data, tmp_path / "code.py")
+    namespace = {}
+    exec((tmp_path / "code.py").read_text(encoding="utf-8"), namespace)
+    assert namespace["data"].frame.index.equals(data.frame.index)
+    assert "mbcore.Quantity(name='lacZ')" in (tmp_path / "code.py").read_text(encoding="utf-8")

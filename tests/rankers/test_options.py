@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mbcore import Cancelled, DataError, Progress, rank
+from mbcore import Cancelled, DataError, Progress, Quantity, rank
 from mbcore.core.methods.rankers import EPSILON, RANKERS
 from mbcore.rankers import epsilon_path
 from tests.rankers.definitions import (
@@ -69,8 +69,8 @@ def test_epsilon_path_equals_a_ranking_at_each_epsilon(kernel, samples):
 @pytest.mark.parametrize("samples", [6, 30])
 def test_parameters_reproduce_the_result(method, samples):
     frame = table(samples, 5, classes=3)
-    first = rank(frame, "y", method, epsilon="cv", target_type="continuous")
-    again = rank(frame, target=first.target, method=first.method, **first.parameters)
+    first = rank(frame, Quantity("y"), method, epsilon="cv")
+    again = rank(frame, target=first.outcome, method=first.method, **first.parameters)
     pd.testing.assert_frame_equal(first.table, again.table, check_exact=True)
 
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from mbcore.blankets.auto.families import MOST_PARENTS
 from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
 from mbcore.core.compute import Floats, Ints, jit
-from mbcore.data.variables import Variables
 
 # Each prior's strength in samples, and how far it leans from equal chances to the child's overall shares.
 STRENGTHS = np.array([0.15, 0.4, 0.6, 1.5, 2, 4, 10, 40])
@@ -36,10 +35,10 @@ class _Gammas(NamedTuple):
 
 
 class Counts(Model):
-    def __init__(self, variables: Variables) -> None:
-        self.size, self.samples = variables.values.shape
-        self.codes, self.levels = variables.values.astype(np.int32), variables.levels
-        self.everyone = _candidates(self.codes, self.levels)
+    def __init__(self, values: Floats, levels: Ints) -> None:
+        self.size, self.samples = values.shape
+        self.codes, self.levels = values.astype(np.int32), levels
+        self.everyone = _candidates(self.codes, levels)
 
     def link_costs(self) -> Floats:
         return np.full(MOST_PARENTS, np.log(max(self.size, FEWEST_RIVALS) / 2))

@@ -40,7 +40,7 @@ def _search(variables: Variables, progress: Progress) -> Finding:
     variables, notes = _without_labels(variables)
     discrete = variables.is_discrete()
     variables = (variables.as_categories() if discrete else variables).in_standard_order()
-    model = (Counts if discrete else Regression)(variables)
+    model = Counts(variables.values, variables.levels) if discrete else Regression(variables)
     alone = model.marginal(variables.target_row, np.arange(variables.samples)[None])[0].round(6)
     alone[variables.target_row] = np.inf
     pool = _gather(model, alone, progress)

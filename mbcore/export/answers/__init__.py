@@ -1,0 +1,1 @@
+"""How each kind of result is presented. Each module registers its kind with `present`."""
