@@ -158,8 +158,8 @@ def _reading(variables: Variables) -> tuple[int, list[Note]]:
         )
     notes: list[Note] = [
         Caveat(
-            "The bounds assume straight-line effects, no feedback and no unmeasured common cause. They span the "
-            "directions the graph leaves open, not sampling error: treat them as leads for experiments."
+            "The bounds assume straight-line effects, no feedback and no unmeasured common cause. They span "
+            "the directions the graph leaves open, not sampling error: treat them as leads for experiments."
         )
     ]
     if categories:

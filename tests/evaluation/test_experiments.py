@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import mbcore
-from mbcore import DataError, Progress
+from mbcore import Cancelled, DataError, Progress
 from mbcore.data.encoding import encode
 from mbcore.evaluation import baselines, compare, cross_validate
 from mbcore.figures.experiments import comparison_curves, prediction_scores
@@ -87,7 +87,7 @@ def test_a_cancel_keeps_the_draws_that_every_method_finished(data):
     def fourth_cancels(sample, target):
         if next(calls) == 3:
             seen_by_the_caller.wait(60)
-            progress.cancel()
+            raise Cancelled
         return {"G1"}
 
     with ThreadPoolExecutor(1) as pool:
