@@ -78,7 +78,7 @@ def study_sidebar(*, needs_target: bool = True) -> Study:
         bundled = EXAMPLES[data.name] if current.source.example else None
         about = plain(f"{bundled.story} {bundled.credit}") if bundled else None
         st.markdown(f"**{plain(bundled.label if bundled else data.name)}**  \n:small[{size}]", help=about)
-        target_control(data, study.target if study else current.target)
+        target_control(data, study.target_name if study else current.target_name)
     if study is None:
         st.stop()
     if needs_target and study.target is None:

@@ -33,6 +33,6 @@ def show() -> None:
         views.stability(study, method.name, options)
     else:
         views.side_by_side(study, found)
-    notes([*found.notes, *id_notes(found.members), advice(found.samples), CAUTION])
+    notes([*found.notes, *id_notes(found.members), advice(found.effective_samples), CAUTION])
     views.tables(found, answer.table)
     show_card(study, found)

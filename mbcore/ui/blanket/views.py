@@ -23,7 +23,7 @@ from mbcore.ui.widgets.tables import table
 
 
 def against_truth(study: Study, found: Blanket) -> None:
-    if (truth := known_blanket(study.data, study.target)) is None:
+    if (truth := known_blanket(study.data, study.target_name)) is None:
         return
     missed = [gene for gene in truth if gene not in found.members]
     false = [gene for gene in found.members if gene not in truth]
@@ -60,14 +60,14 @@ def stability(study: Study, method: str, options: dict[str, Any]) -> None:
         resamples = parameter_control(RESAMPLES)
     options = {"method": method, "resamples": resamples, **options}
     if stable := study.run("blanket/stability", gene_stability, doing="Resampling", long=True, **options):
-        truth = known_blanket(study.data, study.target)
+        truth = known_blanket(study.data, study.target_name)
         figure = bars(stable.table.head(TOP), "support", "Share of resamples that chose the gene", truth)
         chart(figure.update_xaxes(range=[0, 1], tickformat=".0%"), "blanket", clickable=True)
         notes(stable.notes[-1:])
 
 
 def picture(study: Study, answer: Answer) -> None:
-    if answer.genes or known_blanket(study.data, study.target):
+    if answer.genes or known_blanket(study.data, study.target_name):
         chart(answer.figure(), "blanket", clickable=True)
     if not answer.genes and st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
         st.switch_page(PAGES["Ranked genes"])

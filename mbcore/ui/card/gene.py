@@ -7,7 +7,6 @@ import streamlit as st
 
 from mbcore.blankets import Blanket, blanket
 from mbcore.core.methods.rankers import MODERATED, RANKERS
-from mbcore.data.variables import FEW_SAMPLES
 from mbcore.rankers import rank
 from mbcore.ui.card.plot import association_plot
 from mbcore.ui.runtime.session import session, set_target
@@ -19,21 +18,21 @@ _LOOK_UP = "https://www.ncbi.nlm.nih.gov/gene/?term="
 def gene_card(study: Study, gene: str, found: Blanket | None) -> None:
     """`found` is the blanket on the page, if there is one."""
     _actions(study, gene)
-    if study.target is None or gene == study.target:
+    if study.target is None or gene == study.target.name:
         st.markdown("This is the target." if study.target else "Choose a target to plot this gene against.")
         return
     alone, given = st.columns(2)
     with alone:
-        association_plot(study, "alone", gene, study.target)
+        association_plot(study, "alone", gene, study.target.name)
     with given:
         if found := found or study.run("card-blanket", blanket, doing="Finding the blanket"):
-            _given_the_blanket(study, gene, study.target, found)
+            _given_the_blanket(study, gene, study.target.name, found)
     _ranks(study, gene)
 
 
 def _actions(study: Study, gene: str) -> None:
     with st.container(horizontal=True):
-        if gene != study.target and st.button("Make this the target", type="primary"):
+        if gene != study.target_name and st.button("Make this the target", type="primary"):
             set_target(gene)
             session().close_card()
             st.rerun()
@@ -56,7 +55,9 @@ def _given_the_blanket(study: Study, gene: str, target: str, found: Blanket) -> 
 
 
 def _ranks(study: Study, gene: str) -> None:
-    names = list(RANKERS)[: 1 if len(study.data.frame) <= FEW_SAMPLES else None]  # they would all be the same
+    names = list(RANKERS)
+    if study.has_few_samples():  # each gene is then ranked alone, whatever the method
+        names = names[:1]
     for column, name in zip(st.columns(len(names)), names, strict=True):
         with column:
             if ranking := study.run(f"card-{name}", rank, doing=RANKERS[name].label, method=name):

@@ -19,8 +19,8 @@ _SAMPLES_PER_FIXED_GENE = 10
 def association_plot(
     study: Study, name: str, gene: str, other: str, given: Sequence[str] = (), *, spouse: bool = False
 ) -> None:
-    kind = study.target_type if other == study.target else None
-    found = association(study.data, gene, other, list(given), kind, spouse=spouse)
+    against = study.target if study.target and other == study.target.name else other
+    found = association(study.data, gene, against, given, spouse=spouse)
     if not found:
         return
     all_fixed = found.given == list(given)

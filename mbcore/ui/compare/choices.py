@@ -21,7 +21,7 @@ _LOADED = "loaded"
 
 @dataclass
 class _LastCompared:
-    data_and_target: tuple[str, object] | None = None
+    data_and_target: tuple[str, str | None] | None = None
 
 
 def testbed() -> Study:
@@ -37,11 +37,11 @@ def testbed() -> Study:
     )
     if name != _LOADED:
         data = _simulated(name)
-        return Study(data, data.target, None, name, public=True)
+        return Study.of(data, data.target, name, public=True)
     if loaded and loaded.simulated:
         options = {option: link[option] for option in ("seed", "p", "neighbours") if option in link}
         data = _simulated(loaded.name, **options)
-        return Study(data, current.target, current.target_type, repr((loaded.name, options)), public=True)
+        return Study.of(data, current.target, repr((loaded.name, options)), public=True)
     return current_study() or st.stop()
 
 
@@ -49,8 +49,8 @@ def targets_control(study: Study) -> list[str]:
     truth, columns = study.data.truth, study.data.frame.columns
     linked = sorted(name for name, links in truth.degree if links and name in columns) if truth else []
     names = {quote(name): name for name in linked}  # `several` keeps its keys between commas
-    first = [str(study.target)] if study.target in linked else linked[:1]
-    last, now = visit_state(_LastCompared), (study.data.name, study.target)
+    first = [name for name in linked if name == study.target_name] or linked[:1]
+    last, now = visit_state(_LastCompared), (study.data.name, study.target_name)
     if last.data_and_target not in (None, now):
         reset_control("targets")
     last.data_and_target = now

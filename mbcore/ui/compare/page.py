@@ -61,8 +61,8 @@ def _against_truth(study: Study) -> None:
         repeats = parameter_control(REPEATS)
     if not (targets and methods and sizes):
         _ask("Choose at least one target, one method and one sample size on the left.")
-    options = {"targets": targets, "methods": methods, "sizes": sizes, "repeats": repeats}
-    options["target_type"] = study.target_type if targets == [study.target] else None
+    outcomes = [study.target if name == study.target_name else name for name in targets]
+    options = {"targets": outcomes, "methods": methods, "sizes": sizes, "repeats": repeats}
     work = len(targets) * repeats * sum(sizes) * len(study.data.genes)
     how = (
         f"Each method tries to name the genes directly tied to {plain(listing(targets))}, from the same "
@@ -90,12 +90,12 @@ def _against_truth(study: Study) -> None:
 
 def _by_prediction(study: Study) -> None:
     with st.sidebar:
-        target_control(study.data, study.target)
+        target_control(study.data, study.target_name)
         methods = methods_control()
         size = parameter_control(_TOP, "top", disabled=not RANKING.keys() & methods)
     if study.target is None or not methods:
         _ask("Choose a target and at least one method on the left.")
-    options = {"target": study.target, "target_type": study.target_type, "methods": methods, "size": size}
+    options = {"target": study.target, "methods": methods, "size": size}
     work = FOLDS.default * study.data.frame.size
     how = (
         "Each method picks its genes from four fifths of the samples and is tested on the other fifth, five "

@@ -2,7 +2,6 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,11 +10,11 @@ from mbcore.core.text import count
 from mbcore.data.components import principal_components
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import describe
-from mbcore.data.variables import is_class
+from mbcore.data.targets import KINDS, Classes, Target
 from mbcore.figures.overview import sample_map, target_spread
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import data_state, session
+from mbcore.ui.runtime.session import data_state, kind_of, session, set_target
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, headline, notes
 from mbcore.ui.widgets.binding import bound
@@ -53,19 +52,15 @@ def summary(source: Dataset) -> None:
 
 
 def target_and_next_step(source: Dataset, study: Study | None) -> None:
-    target = study.target if study else session().target
+    target = study.target_name if study else session().target_name
     with st.container(border=True):
         choices = st.container(horizontal=True)
         actions = st.container(horizontal=True, vertical_alignment="center")
     with choices:
         with st.container(width=420):
             target_control(study.data if study else source, target)
-        if study and target and study.data.column(target).dtype.kind in "fiu":
-            kind = "class" if _as_class(study, target) else "continuous"
-            looks: dict[str, Any] = {"options": list(TYPES), "format_func": TYPES.get, "width": 160}
-            bound(
-                st.selectbox, "type", "Treat it as", kind, partial(setattr, session(), "target_type"), **looks
-            )
+        if study and study.target and study.data.column(study.target.name).dtype.kind in "fiu":
+            _kind_control(study.target)
     with actions:
         for place, (name, action) in enumerate(NEXT.items()):
             disabled = target is None and name != "Causal graph"
@@ -75,19 +70,27 @@ def target_and_next_step(source: Dataset, study: Study | None) -> None:
             st.markdown("**First choose the target:** the gene or trait you want to explain.")
 
 
+def _kind_control(target: Target) -> None:
+    def treat_as(kind: str) -> None:
+        set_target(KINDS[kind](target.name))
+
+    looks: dict[str, Any] = {"options": list(TYPES), "format_func": TYPES.get, "width": 160}
+    bound(st.selectbox, "type", "Treat it as", kind_of(target), treat_as, **looks)
+
+
 def first_look(study: Study) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left, refusals():
         _samples(study)
     if study.target is not None:
         with right, refusals():
-            target = study.data.column(study.target)
+            target = study.data.column(study.target.name)
             gaps = int(target.isna().sum())
             with _title_row():
                 st.markdown(
                     f"**The target** is missing in {count(gaps, 'sample')}" if gaps else "**The target**"
                 )
-            chart(target_spread(target, _as_class(study, study.target)), "target")
+            chart(target_spread(target, isinstance(study.target, Classes)), "target")
     notes(step.text for step in study.data.steps.values())
 
 
@@ -102,10 +105,10 @@ def preview(data: Dataset) -> None:
 
 
 def _samples(study: Study) -> None:
-    data, overview = study.data, data_state(_Overview)
+    data, target, overview = study.data, study.target_name, data_state(_Overview)
     varying = [name for name in data.annotations if data.frame[name].nunique() > 1]
-    options = list(dict.fromkeys([study.target, *varying] if study.target else varying))
-    colour = overview.colour if overview.colour in options else study.target
+    options = list(dict.fromkeys([target, *varying] if target else varying))
+    colour = overview.colour if overview.colour in options else target
     with _title_row():
         st.markdown("**Samples that are alike lie together**", help=MAP_MEANING)
         if options:
@@ -120,16 +123,9 @@ def _samples(study: Study) -> None:
         "components", study.key, lambda _: principal_components(data), doing="Mapping the samples"
     )
     if found is not None:
-        column = data.column if colour == study.target else data.frame.get  # a covariate is no target
+        column = data.column if colour == target else data.frame.get  # a covariate is no target
         chart(sample_map(found, column(colour) if colour else None), "samples")
 
 
 def _title_row() -> AbstractContextManager[object]:
     return st.container(horizontal=True, vertical_alignment="center", height=44, border=False, wrap=False)
-
-
-def _as_class(study: Study, target: str) -> bool:
-    column = study.data.column(target)
-    return column.dtype.kind not in "fiu" or (
-        study.target_type == "class" if study.target_type else is_class(column)
-    )

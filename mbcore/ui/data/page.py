@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mbcore.ui.data.corrections import corrections
+from mbcore.ui.data.individuals import propose_individual
 from mbcore.ui.data.loading import load
 from mbcore.ui.data.overview import first_look, preview, summary, target_and_next_step
 from mbcore.ui.data.preparation import preparation
@@ -21,6 +22,7 @@ def show() -> None:
 
     source, study = session().source.data, None
     summary(source)
+    propose_individual(source)
     with st.container(), refusals():
         study = current_study()
     with refusals():

@@ -1,6 +1,5 @@
 """The steps and options of `prepare`, each beside what it did."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,8 +8,9 @@ import streamlit as st
 from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.data.dataset import Dataset
 from mbcore.data.scale import SCALES, guess_scale
+from mbcore.ui.data.individuals import individual_control
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import PreparationChoices, session
+from mbcore.ui.runtime.session import PreparationChoices, session, set_preparation
 from mbcore.ui.widgets.binding import bound
 
 MOST_VALUES = 100  # of an annotation that picks samples
@@ -30,24 +30,21 @@ def preparation(source: Dataset, prepared: Dataset | None) -> None:
         _genes(source, choices)
         if source.annotations:
             _annotations(source, choices)
-        if choices.options():
-            st.button("Back to the recommended preparation", on_click=_recommend)
+            individual_control(source)
+        # Who the samples came from is a fact of the study, which no recommendation overrules.
+        recommended = PreparationChoices(individual=choices.individual)
+        if choices != recommended:
+            st.button("Back to the recommended preparation", on_click=_use, args=(recommended,))
 
 
-def choose(option: str, value: Any) -> None:
-    """Set one field of the visitor's `PreparationChoices`."""
-    current = session()
-    current.preparation = replace(current.preparation, **{option: value})
-
-
-def _recommend() -> None:
-    session().preparation = PreparationChoices()
+def _use(choices: PreparationChoices) -> None:
+    session().preparation = choices
 
 
 def _steps(prepared: Dataset | None, choices: PreparationChoices) -> None:
     def turn(step: str, on: bool) -> None:
         off = session().preparation.steps_off
-        choose("steps_off", off - {step} if on else off | {step})
+        set_preparation("steps_off", off - {step} if on else off | {step})
 
     done = prepared.steps if prepared else {}
     for name, step in STEPS.items():
@@ -70,7 +67,7 @@ def _genes(source: Dataset, choices: PreparationChoices) -> None:
     guess = guess_scale(source)
 
     def overrule(scale: str) -> None:
-        choose("scale", None if scale == guess else scale)
+        set_preparation("scale", None if scale == guess else scale)
 
     meaning = "Told from the values. It decides which steps are needed."
     bound(
@@ -84,8 +81,16 @@ def _genes(source: Dataset, choices: PreparationChoices) -> None:
     )
     with st.expander("Keep fewer genes", expanded=bool(choices.top or choices.genes)):
         looks: dict[str, Any] = {"min_value": 2, "step": 100, "placeholder": "All", "help": TOP.help}
-        bound(st.number_input, "top", TOP.label, choices.top, partial(choose, "top"), clearable=True, **looks)
-        label, keep = "Keep only these genes", partial(choose, "genes")
+        bound(
+            st.number_input,
+            "top",
+            TOP.label,
+            choices.top,
+            partial(set_preparation, "top"),
+            clearable=True,
+            **looks,
+        )
+        label, keep = "Keep only these genes", partial(set_preparation, "genes")
         bound(st.text_area, "genes", label, choices.genes, keep, placeholder="TP53, MYC, EGFR")
 
 
@@ -96,9 +101,17 @@ def _annotations(source: Dataset, choices: PreparationChoices) -> None:
     with st.expander("Use annotations", expanded=bool(choices.adjust or choices.candidates)):
         for option, chosen in (("adjust", choices.adjust), ("candidates", choices.candidates)):
             label, meaning = _USES[option]
-            usable = [name for name in levels.index[levels > 1] if name != session().target or name in chosen]
+            usable = [
+                name for name in levels.index[levels > 1] if name != session().target_name or name in chosen
+            ]
             bound(
-                st.multiselect, option, label, chosen, partial(choose, option), options=usable, help=meaning
+                st.multiselect,
+                option,
+                label,
+                chosen,
+                partial(set_preparation, option),
+                options=usable,
+                help=meaning,
             )
 
 
@@ -107,10 +120,10 @@ def _subset(source: Dataset, usable: list[str], subset: dict[str, list[str]]) ->
         return sorted(map(str, source.frame[name].dropna().unique()))
 
     def pick_by(names: list[str]) -> None:
-        choose("subset", {name: subset.get(name) or values(name) for name in names})
+        set_preparation("subset", {name: subset.get(name) or values(name) for name in names})
 
     def keep(name: str, kept: list[str]) -> None:
-        choose("subset", subset | {name: kept})
+        set_preparation("subset", subset | {name: kept})
 
     bound(st.multiselect, "subset", "Pick samples by", list(subset), pick_by, options=usable)
     for name, kept in subset.items():

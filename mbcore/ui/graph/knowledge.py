@@ -55,8 +55,8 @@ def knowledge_editor(study: Study) -> dict[str, Any]:
     known["tiers"] = [
         [name for name, each in tiered if each == tier] for tier in sorted({row[1] for row in tiered})
     ]
-    if place and study.target:
-        pairs = [(study.target, name) for name in names if name != study.target]
+    if place and (target := study.target_name):
+        pairs = [(target, name) for name in names if name != target]
         known["forbidden"] += pairs if place == "last" else [pair[::-1] for pair in pairs]
     return known
 

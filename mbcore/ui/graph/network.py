@@ -10,8 +10,9 @@ import streamlit as st
 
 from mbcore.association.card import closest_genes
 from mbcore.evaluation import GraphScore, compare_graphs, edge_stability
-from mbcore.evaluation.links import with_support
-from mbcore.export.answer import Answer, linked_genes
+from mbcore.evaluation.resampling import with_support
+from mbcore.export.answer import Answer
+from mbcore.export.answers.graph import linked_genes
 from mbcore.figures.graph import SMALL_GRAPH, graph_figure, visible
 from mbcore.figures.layout import Places, arrange
 from mbcore.ui.markdown import plain
@@ -51,7 +52,9 @@ class NetworkView:
     def from_controls(cls, study: Study) -> "NetworkView":
         data, small = study.data, len(study.data.genes) <= SMALL_GRAPH
         hops = control(st.selectbox, "hops", "Show", list(_HOPS), 0 if small else 2, format_func=_HOPS.get)
-        centre = gene_control("centre", "Centre on a gene", study.variables, "The target") or study.target
+        centre = (
+            gene_control("centre", "Centre on a gene", study.variables, "The target") or study.target_name
+        )
         scored = data.truth is not None and switch(
             "score", "Colour by the known graph", not data.truth.graph.get("partial")
         )

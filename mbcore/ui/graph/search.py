@@ -8,7 +8,6 @@ import streamlit as st
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.preparation import prepare
-from mbcore.data.variables import FEW_SAMPLES
 from mbcore.graphs import estimate_cost
 from mbcore.rankers import rank
 from mbcore.ui.runtime.session import data_state
@@ -31,16 +30,15 @@ class _AgreedWait:
 
 def narrowed(study: Study) -> tuple[Study, list[str]]:
     """Millions of pairs vary together in so few samples, so only the leading genes are kept; with a note."""
-    samples = len(study.data.frame)
-    if samples > FEW_SAMPLES or len(study.data.genes) <= 3 * _LEADERS:
+    if len(study.data.genes) <= 3 * _LEADERS or not study.has_few_samples():
         return study, []
     if study.target:
         leaders = study.require("leaders", rank, doing="Ranking the genes").table["gene"].head(_LEADERS)
         genes = [gene for gene in leaders if gene not in study.data.candidates]
-        data, which = prepare(study.data, study.target, genes=genes), f"most tied to {study.target}"
+        data, which = prepare(study.data, study.target, genes=genes), f"most tied to {study.target.name}"
     else:
         data, which = prepare(study.data, top=_LEADERS), "that vary most"
-    note = f"With only {samples} samples, the graph is kept to the {_LEADERS} genes {which}."
+    note = f"With so few samples, the graph is kept to the {_LEADERS} genes {which}."
     return replace(study, data=data, key=f"{study.key} narrowed"), [note]
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -14,6 +14,7 @@ from mbcore.core.methods.preparation import STEPS
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import example
 from mbcore.data.preparation import prepare
+from mbcore.data.targets import KINDS, Target
 
 State = TypeVar("State")
 
@@ -41,6 +42,7 @@ class PreparationChoices:
     genes: str = ""  # as pasted
     subset: dict[str, list[str]] = field(default_factory=dict)
     adjust: list[str] = field(default_factory=list)
+    individual: str | None = None
     candidates: list[str] = field(default_factory=list)
 
     @classmethod
@@ -59,13 +61,16 @@ class Session:
     """What all pages share about the loaded data. A page keeps what is its own with `data_state`."""
 
     source: Source
-    target: str | None = None
-    target_type: str | None = None  # None: told from the values
+    target: Target | str | None = None  # a bare name takes its kind from the prepared values
     preparation: PreparationChoices = field(default_factory=PreparationChoices)
     controls: dict[str, str] = field(default_factory=dict)  # as a link spells them; see `widgets.controls`
     card: tuple[str, ...] = ()  # the gene, or pair of genes, whose card is open
     cards_opened: int = 0
     states: dict[type, Any] = field(default_factory=dict)
+
+    @property
+    def target_name(self) -> str | None:
+        return self.target.name if isinstance(self.target, Target) else self.target
 
     def open_card(self, genes: Iterable[str]) -> None:
         self.card = tuple(genes)
@@ -100,9 +105,19 @@ def use_upload(data: Dataset) -> None:
     _use(Source(data, uuid4().hex))
 
 
-def set_target(name: str | None) -> None:
+def set_target(target: Target | str | None) -> None:
+    session().target = target
+
+
+def set_preparation(option: str, value: Any) -> None:
+    """Change one field of the visitor's `PreparationChoices`."""
     current = session()
-    current.target, current.target_type = name, None
+    current.preparation = replace(current.preparation, **{option: value})
+
+
+def kind_of(target: Target | str | None) -> str | None:
+    """Its key in `KINDS`; None for a bare name."""
+    return next((name for name, kind in KINDS.items() if type(target) is kind), None)
 
 
 def data_link() -> dict[str, Any]:
@@ -112,7 +127,7 @@ def data_link() -> dict[str, Any]:
         return {}
     options = current.preparation.options()
     preparation = json.dumps(options) if options else None
-    choices = {"target": current.target, "target_type": current.target_type, "prepare": preparation}
+    choices = {"target": current.target_name, "target_type": kind_of(current.target), "prepare": preparation}
     return {**current.source.example, **choices}
 
 
@@ -129,7 +144,7 @@ def _use(source: Source) -> None:
     old, new = session(), Session(source, source.data.target)
     before, after = old.source.data, source.data
     if before.name == after.name and before.frame.columns.isin(after.frame.columns).all():
-        new.target, new.target_type = old.target or new.target, old.target_type
+        new.target = old.target or new.target
         new.preparation, new.controls = old.preparation, old.controls
     else:  # the Data page stays on the tab where the visitor is working
         new.controls = {name: text for name, text in old.controls.items() if name.startswith("data_")}
@@ -154,7 +169,8 @@ def _from_link(link: dict[str, str]) -> Session:
     except (ValueError, TypeError):
         st.toast("This link names data that is not bundled here, so it opens the first example.")
         source, link = _example_source(FIRST_EXAMPLE), {}
-    first = Session(source, link.get("target", source.data.target), link.get("target_type"), controls=link)
+    name, kind = link.get("target", source.data.target), KINDS.get(link.get("target_type", ""))
+    first = Session(source, kind(name) if kind and name else name, controls=link)
     try:
         if options := json.loads(link.get("prepare", "{}")):
             prepare(source.data, first.target, **options)
