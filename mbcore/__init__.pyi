@@ -1,3 +1,4 @@
+from .association import differential as differential
 from .blankets import Blanket as Blanket
 from .blankets import blanket as blanket
 from .blankets import true_blanket as true_blanket
@@ -9,7 +10,10 @@ from .data.examples import example as example
 from .data.preparation import prepare as prepare
 from .data.reading import read as read
 from .data.targets import Classes as Classes
+from .data.targets import Contrast as Contrast
+from .data.targets import Ordered as Ordered
 from .data.targets import Quantity as Quantity
+from .data.targets import Survival as Survival
 from .evaluation.alphas import alpha_path as alpha_path
 from .evaluation.batches import batch as batch
 from .evaluation.cross_validation import cross_validate as cross_validate
@@ -22,8 +26,12 @@ from .evaluation.resampling import gene_stability as gene_stability
 from .evaluation.resampling import with_support as with_support
 from .evaluation.stable_effects import influence as influence
 from .export.formats import save as save
+from .genes import enrich as enrich
 from .graphs import Graph as Graph
+from .graphs import graph as graph
 from .graphs import pc as pc
+from .graphs import regulators as regulators
+from .prediction import panel as panel
 from .rankers import Ranking as Ranking
 from .rankers import epsilon_path as epsilon_path
 from .rankers import rank as rank

@@ -57,6 +57,7 @@ class Dataset:
     truth: nx.DiGraph | None = None  # truth.graph["partial"] is True if real links may be absent from it
     candidates: list[str] = field(default_factory=list)  # annotations that compete with the genes
     symbols: dict[str, str] = field(default_factory=dict)  # probe or gene id → symbol
+    descriptions: dict[str, str] = field(default_factory=dict)  # by id or symbol, from the user's own files
     scale: str | None = None  # what the values are, if known: see `mbcore.data.scale`
     reading: dict[str, Any] = field(default_factory=dict)  # what `read` settled on
     recipe: list[Call] = field(default_factory=list)  # the calls that made this dataset

@@ -1,5 +1,9 @@
 """Results as files: tables, gene lists, graphs, figures, a report, and the code that reproduces them."""
 
-from mbcore.export.answers import blanket, graph, ranking
+import importlib
+import pkgutil
 
-__all__ = ["blanket", "graph", "ranking"]
+from mbcore.export import answers
+
+for _kind in pkgutil.iter_modules(answers.__path__):
+    importlib.import_module(f"{answers.__name__}.{_kind.name}")
