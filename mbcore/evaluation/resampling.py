@@ -48,8 +48,8 @@ class Stability(Result):
     Attributes
     ----------
     table : DataFrame
-        Best first, and only what was found at least once. For genes: gene and support. For edges: source,
-        target, support, forward and backward, the last two being the shares of all resamples with that arrow.
+        Best first, and only what was found at least once. For genes: gene and frequency. For edges: source,
+        target, frequency, forward and backward, the last two being the shares of all resamples with that arrow.
     """
 
     table: pd.DataFrame
@@ -102,7 +102,7 @@ def gene_stability(
     chosen, unused = selectors([method], options)
     selector, top = chosen[method], SIZE.check(SIZE.default if size is None else size)
     pool = pool_of(data, target)
-    support = resample(
+    shares = resample(
         pool,
         partial(_genes, as_target(pool.source, target), selector, top),
         SHARE,
@@ -111,13 +111,13 @@ def gene_stability(
         executor,
         progress,
     )
-    table = pd.DataFrame(support.items(), columns=["gene", "support"]).astype({"support": float})
+    table = pd.DataFrame(shares.items(), columns=["gene", "frequency"]).astype({"frequency": float})
     return Stability(
         method=method,
         **pool.basis,
         parameters=selector.options | {"size": size, "resamples": resamples, "seed": seed},
         notes=[*pool.notes, *unused, _meaning(resamples, "gene")],
-        table=table.sort_values(["support", "gene"], ascending=[False, True], ignore_index=True),
+        table=table.sort_values(["frequency", "gene"], ascending=[False, True], ignore_index=True),
     )
 
 
@@ -154,7 +154,7 @@ def edge_stability(
     --------
     >>> import mbcore
     >>> list(edge_stability(mbcore.example("asia"), resamples=5).table)
-    ['source', 'target', 'support', 'forward', 'backward']
+    ['source', 'target', 'frequency', 'forward', 'backward']
     """
     pool = pool_of(data, target)
     find, more_bytes = partial(_edges, pool, options), pair_bytes(pool.source, options.get("around"))
@@ -166,16 +166,16 @@ def edge_stability(
                 f"The search was cut short in {short:.0%} of the subsamples, which leaves extra links."
             )
         )
-    for (a, b, directed), support in shares.items():
+    for (a, b, directed), either in shares.items():
         if not directed:
             forward, backward = shares.get((a, b, True), 0.0), shares.get((b, a, True), 0.0)
             rows.append(
-                (a, b, support, forward, backward)
+                (a, b, either, forward, backward)
                 if forward >= backward
-                else (b, a, support, backward, forward)
+                else (b, a, either, backward, forward)
             )
     rows.sort(key=lambda row: (-row[2], row[:2]))
-    table = pd.DataFrame(rows, columns=["source", "target", "support", "forward", "backward"])
+    table = pd.DataFrame(rows, columns=["source", "target", "frequency", "forward", "backward"])
     return Stability(
         method="pc",
         **pool.basis,
@@ -198,20 +198,20 @@ def with_support(edges: pd.DataFrame, stability: Stability) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        `edges` with each link's support, and that of its arrow as listed (forward) and reversed (backward).
+        `edges` with each link's frequency, and that of its arrow as listed (forward) and reversed (backward).
 
     Examples
     --------
     >>> import mbcore
     >>> data = mbcore.example("asia")
     >>> list(with_support(pc(data).edges, edge_stability(data, resamples=5)))[-3:]
-    ['support', 'forward', 'backward']
+    ['frequency', 'forward', 'backward']
     """
     flipped = stability.table.rename(
         columns={"source": "target", "target": "source", "forward": "backward", "backward": "forward"}
     )
     joined = edges.merge(pd.concat([stability.table, flipped]), "left", ["source", "target"])
-    shares = ["support", "forward", "backward"]
+    shares = ["frequency", "forward", "backward"]
     joined[shares] = joined[shares].astype(float).fillna(0.0)
     return joined
 
@@ -266,6 +266,6 @@ def _edges(
 
 def _meaning(resamples: int, noun: str) -> Note:
     return Caveat(
-        f"Support is the share of {count(resamples, 'subsample')}, each with two thirds of the samples, "
+        f"Frequency is the share of {count(resamples, 'subsample')}, each with two thirds of the samples, "
         f"that find the {noun}. It shows how steady a finding is, not the chance that it is true."
     )

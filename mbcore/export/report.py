@@ -57,6 +57,6 @@ def _settings(answer: Answer) -> dict[str, object]:
     }
     if isinstance(result, Graph):
         settings[TEST.label] = TESTS[result.test].label
-    if answer.least_support is not None:
-        settings["Least support over resamples"] = f"{answer.least_support:.0%}"
+    if answer.least_frequency is not None:
+        settings["Least frequency over resamples"] = f"{answer.least_frequency:.0%}"
     return settings

@@ -61,7 +61,7 @@ def stability(study: Study, method: str, options: dict[str, Any]) -> None:
     options = {"method": method, "resamples": resamples, **options}
     if stable := study.run("blanket/stability", gene_stability, doing="Resampling", long=True, **options):
         truth = known_blanket(study.data, study.target_name)
-        figure = bars(stable.table.head(TOP), "support", "Share of resamples that chose the gene", truth)
+        figure = bars(stable.table.head(TOP), "frequency", "Share of resamples that chose the gene", truth)
         chart(figure.update_xaxes(range=[0, 1], tickformat=".0%"), "blanket", clickable=True)
         notes(stable.notes[-1:])
 
