@@ -34,7 +34,7 @@ class Answer:
     nodes: list[str] = field(default_factory=list)
     edges: pd.DataFrame | None = None
     more: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by title
-    least_support: float | None = None  # set if a graph was resampled, and cut at this support
+    least_frequency: float | None = None  # set if a graph was resampled, and cut at this frequency
 
 
 @singledispatch

@@ -25,11 +25,11 @@ def snippet(answer: Answer) -> str:
         options["target"] = _Source(f"mbcore.{result.outcome!r}")
     arguments = _arguments(Call(answer.function, (), options), takes_data=True)
     lines.append(f"result = mbcore.{answer.function}({arguments})")
-    if answer.least_support is None:
+    if answer.least_frequency is None:
         lines.append(f"print(result.{'edges' if answer.function == 'pc' else 'table'})")
     else:
         lines.append(f"edges = mbcore.with_support(result.edges, mbcore.edge_stability({arguments}))")
-        lines += [f"edges = edges[edges['support'] >= {answer.least_support}]", "print(edges)"]
+        lines += [f"edges = edges[edges['frequency'] >= {answer.least_frequency}]", "print(edges)"]
     return "\n".join([*lines, ""])
 
 

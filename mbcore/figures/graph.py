@@ -34,16 +34,16 @@ def visible(nodes: list[str], edges: pd.DataFrame, centre: str | None, hops: int
 def graph_figure(
     shown: nx.Graph, edges: pd.DataFrame, centre: str | None = None, places: Places | None = None
 ) -> go.Figure:
-    """The `edges` within `shown`. Their status, if given, sets the colour, and their support the weight."""
+    """The `edges` within `shown`. Their status, if given, sets the colour, and their frequency the weight."""
     edges = edges[edges["source"].isin(list(shown)) & edges["target"].isin(list(shown))]
     statuses = edges["status"].fillna(edges["kind"]) if "status" in edges else edges["kind"]
     styles = [(KINDS | STATUSES)[each] for each in statuses]
     edges = edges.assign(style=styles, hover=[style.legend for style in styles])
     if "status" in edges:  # an arrowhead always stands for something that PC found
         edges = edges.assign(kind=edges["kind"].mask(edges["status"] == "missing", "undirected"))
-    if "support" in edges:
-        support = ["" if pd.isna(each) else f"; in {each:.0%} of resamples" for each in edges["support"]]
-        edges = edges.assign(weight=edges["support"].fillna(0), hover=edges["hover"] + support)
+    if "frequency" in edges:
+        frequency = ["" if pd.isna(each) else f"; in {each:.0%} of resamples" for each in edges["frequency"]]
+        edges = edges.assign(weight=edges["frequency"].fillna(0), hover=edges["hover"] + frequency)
     near = set(shown[centre]) if centre else set()
     order = sorted(shown, key=lambda node: (node != centre, node not in near, -shown.degree[node], node))
     nodes = {

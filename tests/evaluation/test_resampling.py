@@ -24,25 +24,25 @@ def collider():
 )
 def test_true_members_are_stable_and_noise_is_not(collider, method, options):
     result = gene_stability(collider, "y", method, resamples=10, **options)
-    assert set(result.table.query("support > 0.5")["gene"]) == set("abc")
+    assert set(result.table.query("frequency > 0.5")["gene"]) == set("abc")
     again = gene_stability(collider, target=result.target, method=result.method, **result.parameters)
     pd.testing.assert_frame_equal(again.table, result.table)
 
 
-def test_support_is_the_share_of_subsamples(collider):
+def test_frequency_is_the_share_of_subsamples(collider):
     pool = pool_of(collider, "y")
     found = [mbcore.blanket(pool.subsample(2 / 3, 5, each), "y", "incd", size=5).members for each in range(8)]
     table = gene_stability(collider, "y", "incd", size=5, resamples=8, seed=5).table
     assert dict(table.to_numpy()) == (pd.Series(found).explode().value_counts() / 8).to_dict()
-    assert table["support"].min() < 1
+    assert table["frequency"].min() < 1
 
 
-def test_edges_have_support_and_a_direction(collider):
+def test_edges_have_frequency_and_a_direction(collider):
     table = edge_stability(collider, resamples=10).table
-    firm = table[table["support"] > 0.8]
+    firm = table[table["frequency"] > 0.8]
     assert set(firm["source"] + firm["target"]) == {"ay", "by", "yc"}
     assert (firm["forward"] > 0.7).all()
-    assert (table["forward"] + table["backward"] <= table["support"] + 1e-9).all()
+    assert (table["forward"] + table["backward"] <= table["frequency"] + 1e-9).all()
 
 
 def test_a_search_that_was_cut_short_says_so(collider):
@@ -81,7 +81,7 @@ def test_subsamples_keep_every_class_and_no_sample_without_a_target(collider):
 def test_a_target_that_goes_flat_in_some_subsamples_is_no_failure(collider):
     spike = np.r_[0.5, np.zeros(299)]
     table = gene_stability(collider.assign(y=spike), "y", "correlation", size=1, resamples=20).table
-    assert 0 < table["support"].sum() < 1
+    assert 0 < table["frequency"].sum() < 1
 
 
 def test_nothing_found_is_an_empty_table(collider):

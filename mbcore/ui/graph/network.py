@@ -23,7 +23,7 @@ from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import control, gene_control, switch
 
 _HOPS = {0: "The whole graph", 1: "Direct neighbours", 2: "Within 2 links", 3: "Within 3 links"}
-_SUPPORTS = [step / 10 for step in range(11)]
+_FREQUENCIES = [step / 10 for step in range(11)]
 _STABILITY = "pc/stability"
 _MOST_EDGES = 20_000
 _ZOOM_LABELS = Path(__file__).with_name("zoom_labels.html")
@@ -46,7 +46,7 @@ class NetworkView:
     centre: str | None
     hops: int
     scored: bool  # colour the edges against the known graph
-    least_support: float | None  # None: no resampling
+    least_frequency: float | None  # None: no resampling
 
     @classmethod
     def from_controls(cls, study: Study) -> "NetworkView":
@@ -58,12 +58,14 @@ class NetworkView:
         scored = data.truth is not None and switch(
             "score", "Colour by the known graph", not data.truth.graph.get("partial")
         )
-        least_support = None
+        least_frequency = None
         if switch("stable", "Check stability", help="Learns the graph again on 100 subsets of the samples."):
             meaning = "Hides links that were found in a smaller share of the subsets."
             looks = {"format_func": "{:.0%}".format, "help": meaning}
-            least_support = control(st.select_slider, "support", "Least support", _SUPPORTS, 0.0, **looks)
-        return cls(study, centre, hops, scored, least_support)
+            least_frequency = control(
+                st.select_slider, "frequency", "Least frequency", _FREQUENCIES, 0.0, **looks
+            )
+        return cls(study, centre, hops, scored, least_frequency)
 
     def draw(self, answer: Answer, options: dict[str, Any]) -> Answer:
         """Draw the graph, and return the answer as drawn, so that downloads match the screen."""
@@ -85,14 +87,14 @@ class NetworkView:
         return replace(answer, figure=lambda: figure)
 
     def _resampled(self, answer: Answer, options: dict[str, Any]) -> Answer:
-        if (least := self.least_support) is None:
+        if (least := self.least_frequency) is None:
             job_board().drop(_STABILITY)
             return answer
         stable = self.study.run(_STABILITY, edge_stability, doing="Resampling", long=True, **options)
         if stable is None:
             return answer
         edges = with_support(answer.table, stable)
-        edges = edges[edges["support"] >= least]
+        edges = edges[edges["frequency"] >= least]
         kept = f" Shown are the {len(edges):,} found in at least {least:.0%} of resamples." if least else ""
         genes = linked_genes(edges, answer.result.target)
         return replace(
@@ -101,7 +103,7 @@ class NetworkView:
             table=edges,
             edges=edges,
             genes=genes,
-            least_support=least,
+            least_frequency=least,
         )
 
     def _against_truth(self, answer: Answer) -> tuple[pd.DataFrame, list[str]]:
@@ -143,7 +145,7 @@ class NetworkView:
 
 def _key_to_the_picture(answer: Answer, large: bool) -> None:
     lines = ["An arrow runs from a likely cause to its effect; a plain line has no known direction."]
-    if answer.least_support is not None:
+    if answer.least_frequency is not None:
         lines.append("Thicker lines are more stable.")
     lines.append("Click a gene for its data, or the dot on a link for the reason.")
     zoom = "the mouse wheel to see more names" if large else "the buttons at the top right"

@@ -20,7 +20,11 @@ _NUMBERS = {
     "high": ("%+.2f", None),
 }
 _SHARES = {
-    "support": "How sure it is that the gene, or the link, belongs. It is not about the direction.",
+    "support": "How sure it is that this is tied to the target. It is not about the direction.",
+    "group_support": "How sure it is that this gene, or one that could take its place, belongs.",
+    "share": "How likely this gene is to be the one, if one of its group belongs.",
+    "explained": "How much of the variation in the target goes with this programme.",
+    "frequency": "The share of subsets of the samples in which it was found.",
     "similarity": "How alike the two genes are across the samples.",
     "forward": "The share of subsets of the samples in which the arrow ran from From to To.",
     "backward": "The share in which it ran from To to From.",
