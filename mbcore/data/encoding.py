@@ -35,7 +35,7 @@ def encode(data: Dataset | pd.DataFrame, target: str | Target | None = None) -> 
     if variables.dataset.individual:
         variables = _one_observation_each(variables)
     if not variables.design.is_plain:
-        variables = _adjusted(_without_lone_samples(variables))
+        variables = adjusted(_without_lone_samples(variables))
     _require_enough(variables)
     groups = [[variables.names[row] for row in group] for group in equivalent_rows(variables.values)]
     variables = replace(variables, equivalents=groups)
@@ -148,7 +148,7 @@ def _without_lone_samples(variables: Variables) -> Variables:
     return _cleaned(_noted(_of_samples(variables, np.flatnonzero(~lone)), note))
 
 
-def _adjusted(variables: Variables) -> Variables:
+def adjusted(variables: Variables) -> Variables:
     """Each number becomes its mean plus its residual, in place. Categories are adjusted in their `terms`."""
     values, numbers = variables.values, np.flatnonzero(variables.levels == 0)
     explained = np.zeros(len(values), bool)
@@ -160,7 +160,9 @@ def _adjusted(variables: Variables) -> Variables:
         values[rows] = left + values[rows].mean(axis=1, keepdims=True)
     for row in np.flatnonzero(variables.levels).tolist():
         explained[row] = not variables.terms(row).any()
-    return _set_aside(variables, {f"that {_factors(variables)} explains entirely": explained})
+    return _set_aside(
+        variables, {f"that {_factors(variables) or 'a hidden factor'} explains entirely": explained}
+    )
 
 
 def _of_samples(variables: Variables, samples: Ints) -> Variables:

@@ -1,0 +1,111 @@
+"""Hidden factors, such as cell mix, batch and growth, which move many genes at once."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from mbcore.core.compute import Floats
+from mbcore.data.design import NEGLIGIBLE
+from mbcore.data.encoding import adjusted
+from mbcore.data.variables import Variables
+
+# A strong component stands this far above noise, both as a ratio and in genes' worth of variance.
+# Random networks of up to four neighbours a gene stay under 12 genes' worth; 300 genes of a tissue exceed 20.
+STRONG_RATIO, STRONG_GENES = 1.5, 20
+UNEXPLAINED = 0.6  # the mean z of `_beyond_neighbours`: under 0.5 in networks, over 1.5 for a lone factor
+MOST_COMPONENTS = 300
+_MOST_EXACT = 1500  # samples or genes; beyond it the components are found by random projection
+_PROBES, _MOST_NEIGHBOURS = 40, 15
+
+
+class Spectrum(NamedTuple):
+    """The leading principal components of the genes. It is empty if the table has no hidden factor."""
+
+    directions: Floats  # components × samples, orthonormal
+    variances: Floats  # in genes' worth, largest first
+    noise: float  # the largest variance that unrelated genes would give
+
+
+def hidden_factors(variables: Variables) -> Floats:
+    """Factors × samples: orthonormal, at right angles to the design, and found without the target.
+
+    They are the components that stand above noise, up to a quarter of the degrees of freedom.
+    """
+    directions, variances, noise = spectrum(variables)
+    return directions[variances > noise][: variables.design.df // 4]
+
+
+def without_factors(variables: Variables, factors: Floats) -> Variables:
+    """Adjusted for these factors too, at a degree of freedom each."""
+    if not len(factors):
+        return variables
+    design = replace(variables.design, covariates=np.vstack([variables.design.covariates, factors]))
+    return adjusted(replace(variables, values=variables.values.copy(), design=design))
+
+
+def spectrum(variables: Variables) -> Spectrum:
+    """A sparse network has components above noise too, but they are weak, or one alone that links explain."""
+    none = Spectrum(np.empty((0, variables.samples)), np.empty(0), np.inf)
+    measured = variables.levels == 0
+    if variables.target is not None:
+        measured[variables.target] = False
+    if measured.sum() <= STRONG_GENES or variables.is_discrete():
+        return none
+    genes = variables.design.residuals(variables.values[measured])
+    genes /= (
+        np.abs(genes).max(axis=1, keepdims=True).clip(np.finfo(float).tiny)
+    )  # so that no square overflows
+    genes /= np.sqrt(np.vecdot(genes, genes)).clip(NEGLIGIBLE)[:, None]
+    directions, variances = _components(genes)
+    noise = (1 + np.sqrt(len(genes) / variables.design.df)) ** 2  # the Marchenko-Pastur edge
+    strong = np.count_nonzero(variances > max(STRONG_RATIO * noise, noise + STRONG_GENES))
+    if strong == 0 or (strong == 1 and _beyond_neighbours(genes, directions[0]) < UNEXPLAINED):
+        return none
+    return Spectrum(directions, variances, noise)
+
+
+def _components(genes: Floats) -> tuple[Floats, Floats]:
+    if min(genes.shape) > _MOST_EXACT:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, lengths, directions = randomized_svd(genes, MOST_COMPONENTS, n_iter=2, random_state=0)
+        variances = lengths**2
+    else:
+        wide = len(genes) >= genes.shape[1]
+        variances, vectors = linalg.eigh(genes.T @ genes if wide else genes @ genes.T, driver="evd")
+        variances, vectors = variances[::-1][:MOST_COMPONENTS], vectors.T[::-1][:MOST_COMPONENTS]
+        directions = vectors if wide else vectors @ genes
+    real = variances > NEGLIGIBLE * variances[0]
+    return directions[real] / np.linalg.norm(directions[real], axis=1, keepdims=True), variances[real]
+
+
+def _beyond_neighbours(genes: Floats, direction: Floats) -> float:
+    """How far, as a mean z, a component's leading genes still follow it once their neighbours are known."""
+    loadings, samples = genes @ direction, genes.shape[1]
+    leading = np.argsort(-np.abs(loadings), kind="stable")[: max(_PROBES, len(genes) // 10)]
+    component, scores = loadings @ genes, []
+    for gene in leading[:: max(1, len(leading) // _PROBES)]:
+        pair = np.array([genes[gene], component - loadings[gene] * genes[gene]])
+        known = _neighbours(genes, gene)
+        own, others = pair - pair @ known.T @ known
+        lengths = max(np.linalg.norm(own) * np.linalg.norm(others), NEGLIGIBLE)
+        scores.append(np.sign(loadings[gene]) * np.sqrt(samples) * (own @ others) / lengths)
+    return float(np.mean(scores))
+
+
+def _neighbours(genes: Floats, gene: int) -> Floats:
+    """Orthonormal rows that span the genes that forward selection picks to explain this one."""
+    samples = genes.shape[1]
+    known, left, free = np.empty((0, samples)), genes[gene], np.ones(len(genes))
+    free[gene] = 0
+    enough = 1 - len(genes) ** (-2 / samples)  # the share of variance that the luckiest gene explains
+    while len(known) < min(_MOST_NEIGHBOURS, samples // 4):
+        explained = (genes @ left) ** 2 / np.where(free > NEGLIGIBLE, free, np.inf)
+        best = explained.argmax()
+        if explained[best] <= enough * (left @ left):
+            break
+        new = (genes[best] - known @ genes[best] @ known) / np.sqrt(free[best])
+        known, left, free = np.vstack([known, new]), left - (left @ new) * new, free - (genes @ new) ** 2
+    return known
