@@ -1,0 +1,94 @@
+"""Which kind of target a column's name and values suggest."""
+
+import numpy as np
+import pandas as pd
+
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
+from mbcore.data.dataset import Dataset
+from mbcore.data.numeric import few_whole_numbers, is_number
+from mbcore.data.targets.base import Quantity, Target
+from mbcore.data.targets.classes import Classes
+from mbcore.data.targets.labels import labels_in, words_of
+from mbcore.data.targets.survival import Survival, event_values
+
+MOST_CLASSES = 10
+_MOST_ENDINGS = 4  # ways in which follow-up can end
+_TIME_WORDS = {"time", "times", "t", "days", "day", "weeks", "months", "month", "mo", "years", "year", "yrs"}
+_EVENT_WORDS = {"event", "events", "e", "status", "stat", "ind", "indicator", "censor", "censored", "cens"}
+_FILLERS = {"to", "in", "of", "ch1"}
+_ENDPOINTS = {"os", "pfs", "pfi", "dfs", "dfi", "dss", "rfs", "efs", "dmfs", "tdm", "survival", "surv"}
+_DEATH = {"vital", "death", "dead", "deceased"}
+_ENDS = {"followup", "follow", "fu", "event", "relapse", "recurrence"}
+_FOLLOWED = {"overall", "survival", "surv", "os", "follow", "up", "followup", "fu", "last"}
+
+
+def as_target(data: Dataset, target: str | Target) -> Target:
+    """A bare name becomes the kind of target that it suggests, and a follow-up time never a quantity."""
+    if isinstance(target, Target):
+        return target.resolved(data)
+    name = data.resolve(target)
+    if event := event_column(data, name):
+        return Survival(name, event).resolved(data)
+    if is_follow_up(data, name):
+        others = [time for time in data.annotations if event_column(data, time)]
+        choose = f"Choose {listing(others).replace(' and ', ' or ')}, name" if others else "Name"
+        raise DataError(
+            f"{name} looks like a follow-up time, which misleads unless it is known whose follow-up ended in "
+            f"an event. {choose} its event column, or declare it continuous."
+        )
+    return Classes(name) if is_class(data.column(name)) else Quantity(name)
+
+
+def is_class(column: pd.Series) -> bool:
+    """Whether a column holds classes by default: text, booleans or at most ten distinct whole numbers."""
+    if not _holds_numbers(column):
+        return True
+    values = column.to_numpy(float, na_value=np.nan)
+    return few_whole_numbers(values[np.isfinite(values)][None], np.zeros(1, np.int64), MOST_CLASSES)
+
+
+def is_follow_up(data: Dataset, name: str) -> bool:
+    """Whether its name alone says that a column is a follow-up time. A plain "time" may be a time course."""
+    words = words_of(name)
+    named = words & _TIME_WORDS and words & (_ENDPOINTS | _DEATH | _ENDS) and not words & {"age", "of"}
+    return bool(named) and _holds_numbers(data.column(name))
+
+
+def event_column(data: Dataset, time: str) -> str | None:
+    """The column that says how this follow-up time ended, if the two are named as such pairs are."""
+    words = words_of(time)
+    if not words & (_TIME_WORDS | _ENDPOINTS) or not _holds_numbers(data.column(time)):
+        return None
+    if len(labels_in(data.column(time))) <= _MOST_ENDINGS:
+        return None
+    subject = words - _TIME_WORDS - _EVENT_WORDS - _FILLERS
+    if subject in ({"death"}, {"last", "followup"}, {"last", "follow", "up"}) and "to" in words:
+        return None  # TCGA gives one of these for the dead, and the other for the living
+    fits = []
+    for name in data.frame.columns:
+        fit = name != time and _fit(subject, words_of(name))
+        if fit and _may_end(subject, data.frame[name]):
+            fits.append((-fit, name))
+    return min(fits)[1] if fits else None
+
+
+def _fit(subject: set[str], words: set[str]) -> int:
+    """How well a column of these words suits a time about this subject: 0 for not at all."""
+    own = words - _EVENT_WORDS - _FILLERS
+    if own == subject and (subject or words & (_EVENT_WORDS - {"e"})):
+        return 3 if "event" in words else 2
+    return int(subject <= _FOLLOWED and bool(words) and own <= _DEATH | _FOLLOWED and words != {"e"})
+
+
+def _may_end(subject: set[str], column: pd.Series) -> bool:
+    """Beside a plain "time", a "status" such as infected or mock belongs to a time course."""
+    if not 0 < len(labels_in(column)) <= _MOST_ENDINGS:
+        return False
+    if subject & (_ENDPOINTS | _FOLLOWED) or words_of(str(column.name)) & {"event", "censor", "censored"}:
+        return True
+    return _holds_numbers(column) or bool(event_values(column))
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    return is_number((column.infer_objects() if column.dtype == object else column).dtype)
