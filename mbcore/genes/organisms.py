@@ -17,6 +17,7 @@ _VERSION = re.compile(r"^(ENS[A-Z]+\d+)\.\d+(_\w+)?$")
 _ENTREZ = re.compile(r"[1-9][0-9]{0,9}")
 _PROBE = re.compile(r"\d+$|.*_(at|st)$|ILMN_|A_\d\d_P")
 _MOST_CHECKED = 2000  # names, spread over the table
+_LEAST_SHARE = 0.4  # of symbols that are known; an old or whole-genome table has many that are not
 _NEARBY = 50  # numbers on each side of an id, which show how likely any number there is to be an id
 _LEAST_EVIDENCE = math.log(1e6)
 
@@ -74,14 +75,14 @@ def by_ids(names: Sequence[str]) -> Organism | None:
 
 
 def by_symbols(names: Sequence[str]) -> Organism | None:
-    """The organism with most of these symbols, if that is over half. Case tells human TP53 from rat Tp53."""
+    """The organism with the most of these symbols. Case tells human TP53 from rat Tp53."""
     given = pa.array([name for name in _spread(names) if not _PROBE.match(name)], pa.string())
     exact, any_case = np.zeros((2, len(ORGANISMS)), int)
     for place, symbols in enumerate(map(_symbols, ORGANISMS)):
         exact[place] = pc.is_in(symbols, given).true_count
         any_case[place] = pc.is_in(pc.utf8_upper(symbols), pc.utf8_upper(given)).true_count
     best = np.argmax(exact + any_case)
-    return ORGANISMS[best] if 2 * any_case[best] > len(given) else None
+    return ORGANISMS[best] if any_case[best] >= max(1, _LEAST_SHARE * len(given)) else None
 
 
 def _spread(names: Sequence[str]) -> Sequence[str]:
