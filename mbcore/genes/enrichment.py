@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from mbcore.core.errors import DataError
+from mbcore.core.methods.pathways import OVER_REPRESENTATION
 from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
@@ -125,7 +126,7 @@ def enrich(genes: Iterable[str], data: "Dataset | pd.DataFrame", sets: GivenSets
     if isinstance(sets, Mapping):
         sets = dict(sets)
     return Enrichment(
-        method="hypergeometric",
+        method=OVER_REPRESENTATION.name,
         parameters={"genes": given, "sets": sets if sets is None or isinstance(sets, dict) else str(sets)},
         samples=len(data if isinstance(data, pd.DataFrame) else data.frame),
         notes=notes,

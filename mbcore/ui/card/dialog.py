@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mbcore.blankets import Blanket
+from mbcore.core.result import Result
 from mbcore.export.reasons import reason
 from mbcore.graphs import Graph
 from mbcore.ui.card.gene import gene_card
@@ -13,7 +14,7 @@ from mbcore.ui.runtime.session import session
 from mbcore.ui.runtime.study import Study
 
 
-def show_card(study: Study, shown: Blanket | Graph | None = None) -> None:
+def show_card(study: Study, shown: Result | None = None) -> None:
     """Open the card of whatever was clicked in the result that is `shown`."""
     genes = session().card
     if not genes:
@@ -23,8 +24,8 @@ def show_card(study: Study, shown: Blanket | Graph | None = None) -> None:
     def card() -> None:
         with refusals():
             if len(genes) == 1:
-                gene_card(study, genes[0], shown if isinstance(shown, Blanket) else None)
-            elif shown:
+                gene_card(study, genes[0], shown)
+            elif isinstance(shown, Blanket | Graph):
                 st.markdown(plain(reason(shown, *genes)))
                 association_plot(study, "pair", genes[0], genes[1])
 
