@@ -62,10 +62,8 @@ def read_variables(data: Dataset | pd.DataFrame, target: str | Target | None) ->
         column, row = outcome.read(dataset), names.index(outcome.name)
         is_category[row] = isinstance(column.dtype, pd.CategoricalDtype)
         values[row] = column.array.codes if is_category[row] else column
+        notes += outcome.remarks(dataset)
         if (unknown := pd.isna(column.array)).any():
-            notes.append(
-                DataNote(f"Left out {count(int(unknown.sum()), 'sample')} with no value for {outcome.name}.")
-            )
             rows = np.flatnonzero(~unknown)
             values, column, design = values.take(rows, axis=1), column.iloc[rows], design.take(rows)
         notes += outcome.review(column)
