@@ -22,3 +22,12 @@ def logged(n=60, p=80, seed=0):
 def named(values):
     n, p = values.shape
     return pd.DataFrame(values, [f"s{row}" for row in range(n)], [f"g{column}" for column in range(p)])
+
+
+def one_sided(share=0.25, fold=8, n=6, p=20_000, seed=0):
+    """Counts in which the first genes rise in the later samples, and each sample's true size."""
+    random = np.random.default_rng(seed)
+    levels = 60 * random.lognormal(0, 2, p) * random.gamma(10, 0.1, (n, p))
+    levels[n // 2 :, : int(share * p)] *= fold
+    sizes = random.uniform(0.7, 1.4, n) * levels[0].sum() / levels.sum(axis=1)
+    return named(random.poisson(levels * sizes[:, None])), sizes

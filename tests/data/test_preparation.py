@@ -12,7 +12,7 @@ from mbcore import Cancelled, DataError, Dataset, Progress, example, pc, prepare
 from mbcore.data.dataset import as_dataset
 from mbcore.data.preparation import STEPS
 from mbcore.data.scale import SCALES
-from tests.data.tables import counts, logged, named
+from tests.data.tables import counts, logged, named, one_sided
 
 RANDOM = np.random.default_rng(0)
 
@@ -24,7 +24,7 @@ def with_annotations(frame, **annotations):
 def untidy():
     frame = counts(n=40)[0].astype(float).assign(flat=7.0, rare=[50.0] + [0.0] * 39)
     frame.iloc[:30, 0] = np.nan
-    frame.iloc[:3, 1] = [np.nan, np.inf, -np.inf]
+    frame.iloc[:3, 1] = np.nan
     return frame
 
 
@@ -86,6 +86,15 @@ def test_a_change_survives_when_one_group_was_sequenced_deeper():
     frame.loc[deep, "g5"] *= 4
     gene = prepare(frame).frame["g5"]
     assert gene[deep].mean() - gene[~deep].mean() == pytest.approx(2, abs=0.2)
+
+
+@pytest.mark.parametrize("form", ["counts", "TPM"])
+def test_a_one_sided_change_does_not_shift_the_other_genes(form):
+    frame, _ = one_sided(p=4000)
+    if form == "TPM":
+        frame = 1e6 * frame.div(frame.sum(axis=1), axis=0)
+    unchanged = prepare(frame).frame.filter(frame.columns[1000:][frame.mean()[1000:] > 30])
+    assert abs((unchanged[3:].mean() - unchanged[:3].mean()).median()) < 0.05
 
 
 def test_zeros_of_a_sparse_gene_stay_zeros():
@@ -151,6 +160,15 @@ def test_an_outcome_stays_as_given_and_affects_nothing(outcome, wrap):
     assert prepared.drop(columns="y").equals(prepare(frame, top=20).frame)
 
 
+def test_every_column_of_an_outcome_stays_as_given():
+    frame, _ = counts()
+    outcome = pd.DataFrame({"a": RANDOM.integers(1, 900, 200), "b": [0, 1, np.nan, 1] * 50}, frame.index)
+    prepared = prepare(frame.join(outcome), ["a", "b"], top=20)
+    assert prepared.frame[["a", "b"]].equals(outcome)
+    assert prepared.frame.drop(columns=["a", "b"]).equals(prepare(frame, top=20).frame)
+    assert prepared.recipe[-1].arguments == (["a", "b"],)
+
+
 def test_a_gene_as_target_is_normalised_but_never_filled():
     frame, sizes = counts()
     frame["g3"] = frame["g3"].mask(np.arange(200) < 120)
@@ -199,6 +217,17 @@ def test_repeated_names_follow_the_same_policy_except_for_dates_and_variants():
     assert prepare(frame, genes="a").genes == ["A (2)"]
     assert prepare(frame, "A").genes == ["A", "1-Mar", "1-Mar (2)"]
     assert len(prepare(replace(probes(), frame=probes().frame.round() % 3)).genes) == 4
+
+
+@pytest.mark.parametrize("is_logged", [False, True])
+def test_transcripts_are_summed(is_logged):
+    amounts = counts(n=20, p=60)[0].rename(columns=lambda name: f"ENST{name[1:]:0>11}") + 0.5
+    ids, frame = list(amounts), np.log2(amounts + 1) if is_logged else amounts
+    data = replace(as_dataset(frame), symbols=dict.fromkeys(ids[:3], "TP53"))
+    prepared = prepare(prepare(data, normalise=False), normalise=False)
+    assert len(prepared.genes) == 58
+    assert np.allclose(prepared.frame["TP53"], np.log2(amounts[ids[:3]].sum(axis=1) + 1))
+    assert np.allclose(prepare(data, ids[1], normalise=False).frame["TP53"], np.log2(amounts[ids[1]] + 1))
 
 
 def test_top_and_a_pasted_list_choose_genes():
@@ -275,7 +304,7 @@ def test_it_can_be_cancelled():
         prepare(untidy(), progress=progress)
 
 
-AWKWARD = st.sampled_from([0, 0, 1, 2, 0.5, 40, 900, 1e9, -3, np.nan, np.inf])
+AWKWARD = st.sampled_from([0, 0, 1, 2, 0.5, 40, 900, 1e9, -3, np.nan, np.inf, -np.inf])
 
 
 @given(

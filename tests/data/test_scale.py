@@ -11,6 +11,7 @@ RANDOM = np.random.default_rng(0)
 COUNTS, SHALLOW = counts()[0], counts(mean=3)[0]
 LOW = counts(mean=0.5, dispersion=0.5)
 LOW = LOW[0].div(LOW[1], axis=0).pipe(lambda frame: 25 * frame / frame.max(axis=None))
+LFQ = (2 ** (logged() + 16)).round().mask(RANDOM.random((60, 80)) < 0.1, 0)
 KINDS = {
     "counts": (COUNTS, scale.COUNTS),
     "ten genes of counts": (counts(p=10)[0], scale.COUNTS),
@@ -27,6 +28,18 @@ KINDS = {
     "intensities": (2 ** logged(), scale.INTENSITIES),
     "intensities less background": ((2 ** logged() - 60).round(), scale.INTENSITIES),
     "small intensities": (named(RANDOM.lognormal(0, 0.8, (40, 200))), scale.INTENSITIES),
+    "LFQ with zeros": (LFQ, scale.INTENSITIES),
+    "logged LFQ": (logged() + 17, scale.LOGGED),
+    "steady intensities": (
+        named(RANDOM.normal(1, 0.1, (8, 20)) * np.geomspace(20, 2000, 20)),
+        scale.INTENSITIES,
+    ),
+    "FPKM of three samples": (
+        named(RANDOM.lognormal(0, 0.3, (3, 40)) * np.geomspace(1, 15, 40)),
+        scale.INTENSITIES,
+    ),
+    "five logs beside an age": (logged(p=5).assign(age=RANDOM.uniform(20, 80, 60)), scale.LOGGED),
+    "copy numbers": (named(RANDOM.integers(-2, 3, (50, 200))), scale.CODES),
     "logs": (logged(), scale.LOGGED),
     "logs beside survival": (logged().assign(days=RANDOM.integers(9, 3000, 60)), scale.LOGGED),
     "logged counts": (np.log2(SHALLOW + 1), scale.LOGGED),
@@ -59,6 +72,42 @@ def test_preparing_twice_changes_nothing(kind):
     pd.testing.assert_frame_equal(twice.frame, once.frame)
     pd.testing.assert_frame_equal(prepare(once.frame).frame, once.frame)
     assert (twice.notes, twice.recipe) == (once.notes, once.recipe)
+
+
+@pytest.mark.parametrize(("cells", "genes"), [(500, 2000), (5000, 200), (50_000, 20)])
+@pytest.mark.parametrize("mean", [0.01, 0.05, 0.3])
+def test_sparse_counts_are_not_categories(cells, genes, mean):
+    frame = named(np.random.default_rng(0).poisson(mean, (cells, genes)))
+    assert scale.guess_scale(as_dataset(frame)) == scale.COUNTS
+
+
+def test_a_verdict_names_its_rule_and_evidence():
+    verdict = scale.judge_scale(as_dataset(LFQ))
+    assert verdict.rule == "Detection limit"
+    assert f"{np.quantile(LFQ.to_numpy()[LFQ > 0], 0.1):,.0f}" in verdict.evidence
+
+
+def test_the_target_does_not_change_the_scale():
+    frame = counts(n=6, p=5, mean=15)[0]
+    assert {prepare(frame, gene).scale for gene in frame} == {scale.LOGGED}
+
+
+def test_a_sample_of_zeros_in_a_small_table_is_no_trouble():
+    frame = named(np.array([[0, 0, 0], [1, 0, 400.5], [0, 1, 90.5], [1, 1, 0], [0, 0, 0]]))
+    assert np.isfinite(prepare(frame).frame).all(axis=None)
+
+
+@pytest.mark.parametrize("genes", [5, 10, 40])
+def test_small_panels_of_real_counts_are_counts(airway, genes):
+    for seed in range(15):
+        panel = airway.sample(genes, axis=1, random_state=seed)
+        assert scale.guess_scale(as_dataset(panel)) == scale.COUNTS
+
+
+@pytest.fixture(scope="module")
+def airway(shared):
+    data = read(shared / "data/uploads/counts_data.csv")
+    return data.frame.loc[:, data.frame.max() > 0]
 
 
 @pytest.mark.parametrize(

@@ -121,5 +121,5 @@ def test_a_column_of_patients_is_proposed():
 def test_a_gene_in_the_airway_study_has_its_paired_p_value(shared):
     uploads = shared / "data" / "uploads"
     data = mbcore.read(uploads / "counts_data.csv", samples=uploads / "sample_info.csv")
-    found = association(mbcore.prepare(data, adjust="cellLine"), "ENSG00000165995", "dexamethasone")
+    found = association(mbcore.prepare(data, adjust="cellLine"), "CACNB2", "dexamethasone")
     assert 1e-6 < found.p_value < 1e-4

@@ -13,8 +13,8 @@ STEPS = {
         _switch(
             "symbols",
             "Name genes by symbol",
-            "Shows symbols in place of probe ids. Of several rows for one gene, the most highly expressed "
-            "is used and the rest are set aside.",
+            "Shows symbols in place of probe ids. A gene's transcripts are summed. Of several probes, the "
+            "most highly expressed is used.",
         ),
         _switch(
             "filter",
@@ -37,6 +37,12 @@ STEPS = {
             "log",
             "Take logarithms",
             "Genes change by fold. Without logs, a few high values decide every result.",
+        ),
+        _switch(
+            "undetected",
+            "Count undetected values as low",
+            "A gene that was too weak to measure is low in that sample, not average. When this is off, "
+            "such values are gaps like any other.",
         ),
         _switch(
             "fill",

@@ -12,6 +12,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
 from mbcore.data.preparation import choosing, covariates, depth, naming
+from mbcore.data.preparation import undetected as detection
 from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
 from mbcore.data.targets import Target
@@ -21,16 +22,18 @@ __all__ = ["STEPS", "prepare"]
 
 def prepare(
     data: Dataset | pd.DataFrame,
-    target: str | Target | None = None,
+    target: str | Target | list[str] | None = None,
     *,
     symbols: bool = True,
     filter: bool = True,
     normalise: bool = True,
     steady: bool = True,
     log: bool = True,
+    undetected: bool = True,
     fill: bool = True,
     scale: str | None = None,
     subset: Mapping[str, Any] | None = None,
+    leave_out: Iterable[str] = (),
     adjust: Iterable[str] = (),
     individual: str | None = None,
     genes: Iterable[str] | None = None,
@@ -43,14 +46,17 @@ def prepare(
     Parameters
     ----------
     data : Dataset or DataFrame
-    target : str or Target, optional
+    target : str, Target or list of str, optional
         A column that is never set aside or filled, and whose values affect no other column.
-    symbols, filter, normalise, steady, log, fill : bool
+        The columns of an outcome that has several, such as time and event, stay exactly as given.
+    symbols, filter, normalise, steady, log, undetected, fill : bool
         The steps. Each runs only where the values call for it.
     scale : str, optional
         What the values are, such as "raw counts", to overrule the guess.
     subset : mapping, optional
         The samples to keep, such as ``{"tissue": ["liver", "lung"]}``.
+    leave_out : list of str
+        The names of samples to leave out, such as a failed library.
     adjust : list of str
         Annotations, such as batch, that every test, shuffle and fold allows for.
     individual : str, optional
@@ -79,39 +85,46 @@ def prepare(
     >>> list(prepare(mbcore.example("sachs-cytometry")).steps)
     ['log']
     """
-    switches = dict(zip(STEPS, (symbols, filter, normalise, steady, log, fill), strict=True))
+    switches = dict(zip(STEPS, (symbols, filter, normalise, steady, log, undetected, fill), strict=True))
     options = {name: False for name, on in switches.items() if not STEPS[name].check(on)}
     if scale is not None and scale not in SCALES:
         raise DataError(f"scale cannot be {scale!r}. The choices are {listing(map(repr, SCALES), most=9)}.")
     top = TOP.check(top)
     subset = covariates.check_subset(subset or {})
     adjust, candidates = covariates.as_list(adjust), covariates.as_list(candidates)
+    leave_out = covariates.as_list(leave_out)
     if genes is not None:
         genes = genes.strip() if isinstance(genes, str) else covariates.as_list(genes)
-    chosen = {"subset": subset, "adjust": adjust, "genes": genes, "top": top, "candidates": candidates}
-    options |= {
-        name: value for name, value in {"scale": scale, "individual": individual, **chosen}.items() if value
-    }
-    target = target.name if isinstance(target, Target) else target
-    call = Call("prepare", () if target is None else (target,), options)
+    chosen = {"scale": scale, "individual": individual, "subset": subset, "leave_out": leave_out}
+    chosen |= {"adjust": adjust, "genes": genes, "top": top, "candidates": candidates}
+    options |= {name: value for name, value in chosen.items() if value}
+    outcome = _columns_of(target)
+    call = Call("prepare", (outcome,) if len(outcome) > 1 else tuple(outcome), options)
     progress = progress or Progress()
     steps: dict[str, Step | None] = {}
 
     given = as_dataset(data)
-    dataset, steps["subset"] = covariates.keep_samples(given, subset)
-    dataset, spare = naming.by_symbol(dataset, target) if symbols else (dataset, [])
-    dataset = covariates.assign_roles(dataset, target, [*subset], adjust, individual, candidates)
+    dataset, steps["leave_out"] = covariates.leave_out(given, leave_out)
+    dataset, steps["subset"] = covariates.keep_samples(dataset, subset)
+    described = {*subset, *adjust, individual}
+    scale = scale or guess_scale(
+        replace(given, genes=[gene for gene in given.genes if gene not in described])
+    )
+    target = outcome[0] if len(outcome) == 1 else None
+    dataset, spare = naming.by_symbol(dataset, target, scale) if symbols else (dataset, [])
+    dataset = covariates.assign_roles(dataset, outcome, [*subset], adjust, individual, candidates)
     dataset, steps["unpaired"] = covariates.with_design(dataset)
     target = None if target is None else dataset.resolve(target)
-    scale = scale or guess_scale(replace(dataset, genes=[gene for gene in dataset.genes if gene != target]))
 
     progress.report(0.1, "choosing genes")
     table = WorkingTable.of(dataset, target, scale)
     steps["empty"] = choosing.drop_empty_samples(table) if filter else None
-    steps["symbols"] = naming.set_aside_spare(table, spare, given.genes) if symbols else None
+    steps["symbols"] = naming.merge_spare(table, spare, given.genes) if symbols else None
+    found = detection.find(table, wanted=undetected and fill)
     sizes = depth.library_sizes(table) if normalise else None
     depth.release_outcome(table, sizes, is_frame=not isinstance(data, Dataset))
-    steps["filter"] = choosing.drop_uninformative(table, allow_gaps=fill) if filter else None
+    marked, steps["undetected"] = detection.replace(table, found, sizes)
+    steps["filter"] = choosing.drop_uninformative(table, fill, marked) if filter else None
 
     progress.report(0.3, "normalising")
     if sizes is not None:
@@ -139,3 +152,9 @@ def prepare(
         notes=list(dict.fromkeys([*prepared.notes, *(step.text for step in done.values())])),
         recipe=given.recipe if given.recipe[-1:] == [call] else [*given.recipe, call],
     )
+
+
+def _columns_of(target: str | Target | list[str] | None) -> list[str]:
+    if target is None:
+        return []
+    return covariates.as_list(target.columns if isinstance(target, Target) else target)

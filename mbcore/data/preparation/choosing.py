@@ -5,13 +5,14 @@ from itertools import compress
 
 import numpy as np
 
+from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Step
 from mbcore.data.encoding import MOST_MISSING
 from mbcore.data.numeric import survey
 from mbcore.data.preparation.table import WorkingTable, means
-from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, PANEL, SIMULATED
+from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, PANEL, SIMULATED, UNLOGGED
 
 _EXPRESSED = {COUNTS: 10, ABUNDANCES: 1}
 
@@ -21,7 +22,8 @@ def drop_empty_samples(table: WorkingTable) -> Step | None:
     if len(table.kept) < PANEL:
         return None
     highest = np.fmax.reduce(table.others, axis=0)
-    empty = ~(highest > 0) if table.scale in _EXPRESSED else np.isnan(highest)
+    empty = ~(highest > 0) if table.scale in UNLOGGED else ~np.isfinite(highest)
+    empty[highest == np.inf] = ~np.isfinite(table.others[:, highest == np.inf]).any(axis=0)
     if not empty.any() or empty.all():
         return None
     names = table.dataset.frame.index[empty]
@@ -30,7 +32,8 @@ def drop_empty_samples(table: WorkingTable) -> Step | None:
     return Step({"samples": len(names)}, text)
 
 
-def drop_uninformative(table: WorkingTable, allow_gaps: bool) -> Step | None:
+def drop_uninformative(table: WorkingTable, allow_gaps: bool, undetected: Ints) -> Step | None:
+    """`undetected` is the number of each gene's values that only stand in for too little to detect."""
     if table.scale == SIMULATED or not table.kept.any():
         return None
     gaps, varies = survey(table.others, np.zeros(len(table.kept), bool))
@@ -43,6 +46,8 @@ def drop_uninformative(table: WorkingTable, allow_gaps: bool) -> Step | None:
     fewest, level = max(2, samples // 50), _expression_level(table)
     if level is not None:
         reasons["barely expressed"] = np.count_nonzero(table.others >= level, axis=1) < fewest
+    undetected = undetected[: len(gaps)]
+    reasons["hardly ever detected"] = (undetected > 0) & (samples - gaps - undetected < fewest)
     found = {reason: names for reason, rows in reasons.items() if (names := table.set_aside(rows))}
     if not found:
         return None

@@ -38,6 +38,25 @@ def check_subset(subset: Mapping[str, Any]) -> dict[str, list[str]]:
     return {str(name): as_list(values) for name, values in subset.items()}
 
 
+def leave_out(dataset: Dataset, names: list[str]) -> tuple[Dataset, Step | None]:
+    if not names:
+        return dataset, None
+    samples = dataset.frame.index.astype(str)
+    gone = samples.isin(names)
+    if not gone.any():
+        if "leave_out" in dataset.steps:  # by an earlier `prepare`
+            return dataset, None
+        raise DataError(f"There is no sample named {listing(names)}. The samples are {listing(samples)}.")
+    if (~gone).sum() < FEWEST_SAMPLES:
+        raise DataError(
+            f"Without {listing(samples[gone])} too few samples are left. Keep at least {FEWEST_SAMPLES}."
+        )
+    text = f"Left out {count(int(gone.sum()), 'sample')} as asked: {listing(samples[gone])}."
+    if unknown := [name for name in names if name not in samples]:
+        text += f" Not in the data: {listing(unknown)}."
+    return dataset.take(~gone), Step({"left out": int(gone.sum())}, text)
+
+
 def keep_samples(dataset: Dataset, subset: dict[str, list[str]]) -> tuple[Dataset, Step | None]:
     if not len(dataset.frame):
         raise DataError("The table has no samples. Check that it holds values as well as names.")
@@ -64,7 +83,7 @@ def keep_samples(dataset: Dataset, subset: dict[str, list[str]]) -> tuple[Datase
 
 def assign_roles(
     dataset: Dataset,
-    target: str | None,
+    outcome: list[str],
     subset: list[str],
     adjust: list[str],
     individual: str | None,
@@ -77,6 +96,8 @@ def assign_roles(
     if clash := [name for name in candidates if name in designed]:
         raise DataError(f"{listing(clash)} cannot be both adjusted for and a candidate. Choose one.")
     described = {*subset, *designed}
+    if len(outcome) > 1:  # such as time and event, neither of which is a gene
+        described.update(map(dataset.resolve, outcome))
     competing = dict.fromkeys([*dataset.candidates, *candidates, *(set(subset) & set(dataset.genes))])
     genes = [gene for gene in dataset.genes if gene not in described]
     dataset = replace(
@@ -86,8 +107,8 @@ def assign_roles(
         adjusted=list(dict.fromkeys([*dataset.adjusted, *adjust])),
         individual=individual,
     )
-    if target is not None:
-        dataset.column(target)  # refuses a target that is adjusted for
+    for name in outcome:
+        dataset.column(name)  # refuses a target that is adjusted for
     return dataset
 
 

@@ -4,14 +4,19 @@ import numpy as np
 
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
-from mbcore.core.text import count
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Step
 from mbcore.data.preparation.table import WorkingTable, means
-from mbcore.data.reading.orientation import GENES_IN_ROWS
-from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED, shared_level
+from mbcore.data.profile import shared_level
+from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED
 from mbcore.data.targets import MOST_CLASSES
 
 _REFERENCE_GENES = 3000
+_REFERENCE_VALUES = 600_000  # few samples can afford more genes, and many samples need fewer
+_MANY_GENES = 500  # enough to spare half, and for a size to hold none of their own noise
+_UNEVEN = 0.1  # the standard deviation of log sizes above which a large table is normalised
+_ROUNDS = 5  # of choosing the steadiest genes, by which the choice has settled
+NEARLY_EMPTY = 0.1  # of the typical library
 
 
 def library_sizes(table: WorkingTable) -> Floats | None:
@@ -22,39 +27,92 @@ def library_sizes(table: WorkingTable) -> Floats | None:
     """
     if table.scale not in UNLOGGED or "normalise" in table.dataset.steps:
         return None
-    average = means(table.others)
-    rows = np.flatnonzero(average > 0)
-    reference = table.others[np.sort(rows[np.argsort(-average[rows], kind="stable")[:_REFERENCE_GENES]])]
-    if table.scale != COUNTS or len(rows) < PANEL:
-        least = 0.02 if table.scale == COUNTS else 0.5 if len(rows) < 20 else 0.15
-        if len(rows) < 4 or shared_level(reference) <= least:
-            return None
-    sizes = size_factors(reference)
-    if len(rows) < PANEL:
-        # A size taken from few genes holds their own noise, and dividing by all of it makes them look
-        # opposed. So divide only until the typical pair is uncorrelated.
-        powers = np.linspace(0.02, 1, 50)
-        sizes **= next((power for power in powers if shared_level(reference / sizes**power, 0.5) <= 0), 1)
-    return sizes
+    values = table.others
+    values = values[:: 1 + len(values) // (4 * _reference_genes(values))]
+    values = np.where(np.isfinite(values), values, np.nan)
+    values = values[means(values) > 0]
+    if len(values) < 4:
+        return None
+    sizes = size_factors(values)
+    if len(values) < PANEL:
+        return _panel_sizes(values, sizes, table.scale)
+    if table.scale == COUNTS or (len(values) >= _MANY_GENES and np.log(sizes).std() > _UNEVEN):
+        return sizes
+    return sizes if shared_level(_strongest(values)) > 0.15 else None
+
+
+def _panel_sizes(values: Floats, sizes: Floats, scale: str) -> Floats | None:
+    """A size taken from few genes holds their own noise, and dividing by all of it makes them look opposed.
+
+    So it is weakened until it just leaves the typical pair uncorrelated.
+    """
+    if scale == COUNTS:
+        is_needed = shared_level(values, 0.5) > 0.02
+    else:
+        is_needed = shared_level(values) > (0.5 if len(values) < 20 else 0.15)
+    if not is_needed:
+        return None
+    powers = np.linspace(0.02, 1, 50)
+    return sizes ** next((power for power in powers if shared_level(values / sizes**power, 0.5) <= 0), 1)
 
 
 def size_factors(values: Floats) -> Floats:
-    """The median of each sample's ratios to the genes' geometric means, which dominant genes cannot sway."""
-    detected = values[np.fmin.reduce(values, axis=1) > 0]
-    if len(detected) >= min(200, len(values) / 2):
-        logs = np.log(detected)
-        logs -= means(logs)[:, None]
-        logs[:, np.isnan(logs).all(axis=0)] = 0
-        median = np.nanmedian if np.isnan(logs).any() else np.median
-        sizes = np.exp(median(logs.T.copy(), axis=1))
-    else:  # too many zeros for ratios: a total in which no gene weighs more than a few reads
-        average = means(values)
-        weights = 1 / (average + 5)
-        sizes = (
-            weights @ np.nan_to_num(values).clip(0) / ((weights * average) @ np.isfinite(values)).clip(1e-9)
-        )
-        sizes = sizes.clip(sizes[sizes > 0].min() / 2)
+    """Each sample's size, from genes × samples, with a geometric mean of 1.
+
+    Ratios need genes without zeros. So that one failed library does not leave too few, it is sized apart.
+    """
+    found = np.count_nonzero(values > 0, axis=0)
+    is_full = found >= np.median(found) / 2
+    full = values if is_full.all() else values[:, is_full]
+    enough = min(200, len(values) / 2)
+    detected = np.flatnonzero(full.min(axis=1) > 0)
+    if len(detected) < enough:
+        detected = np.flatnonzero(np.fmin.reduce(full, axis=1) > 0)  # with gaps, then
+    if len(detected) < enough:
+        sizes = _weighted_totals(_strongest(values))
+    else:
+        sizes = np.ones(len(found)) if is_full.all() else _weighted_totals(_strongest(values))
+        ratios = _median_ratios(full[detected[:: 1 + len(detected) // _reference_genes(values)]])
+        sizes[is_full] = ratios * np.median(sizes[is_full] / ratios)
     return sizes / np.exp(np.log(sizes).mean())
+
+
+def _median_ratios(values: Floats) -> Floats:
+    """The median of each sample's ratios to the genes' geometric means, which dominant genes cannot sway.
+
+    Many genes that change one way do sway it. They vary more than the rest, so the steadier half is used.
+    """
+    logs = np.log(values)
+    logs -= means(logs)[:, None]
+    logs[:, np.isnan(logs).all(axis=0)] = 0
+    if np.isnan(logs).any():
+        return np.exp(np.nanmedian(logs.T.copy(), axis=1))
+    steadiest = logs
+    if len(logs) >= _MANY_GENES:
+        squares, sizes = np.einsum("ij,ij->i", logs, logs), np.median(logs.T.copy(), axis=1)
+        for _ in range(_ROUNDS):
+            variances = squares - 2 * np.einsum("ij,j->i", logs, sizes)  # less a constant
+            steadiest = logs[variances <= np.median(variances)]
+            sizes = steadiest.mean(axis=0)
+    return np.exp(np.median(steadiest.T.copy(), axis=1))
+
+
+def _weighted_totals(values: Floats) -> Floats:
+    """For too many zeros: a total in which no gene weighs more than a few reads."""
+    average = means(values)
+    weights = 1 / (average + 5)
+    totals = weights @ np.fmax(values, 0) / ((weights * average) @ np.isfinite(values)).clip(1e-9)
+    return totals.clip(totals[totals > 0].min() / 2)
+
+
+def _strongest(values: Floats) -> Floats:
+    if len(values) <= _REFERENCE_GENES:
+        return values
+    return values[np.sort(np.argsort(-means(values), kind="stable")[:_REFERENCE_GENES])]
+
+
+def _reference_genes(values: Floats) -> int:
+    return max(_REFERENCE_GENES // 2, _REFERENCE_VALUES // values.shape[1])
 
 
 def release_outcome(table: WorkingTable, sizes: Floats | None, is_frame: bool) -> None:
@@ -63,9 +121,7 @@ def release_outcome(table: WorkingTable, sizes: Floats | None, is_frame: bool) -
     A gene's values grow in proportion to library size and an outcome's do not. Where the data cannot tell,
     a plain DataFrame's target is an outcome, and a Dataset's is a gene unless it holds class codes.
     """
-    if len(table.names) == len(table.kept) or table.scale not in UNLOGGED:
-        return
-    if table.dataset.reading.get("orientation") == GENES_IN_ROWS:
+    if len(table.names) == len(table.kept) or table.scale not in UNLOGGED or table.rows_are_genes:
         return
     known = np.isfinite(table.values[-1])
     target = table.values[-1, known]
@@ -87,11 +143,11 @@ def normalise(table: WorkingTable, sizes: Floats) -> Step:
     table.values /= sizes
     table.changed = True
     what = "overall brightness" if table.scale == INTENSITIES else "library size"
-    return Step(
-        {"samples": len(sizes)},
-        f"Normalised {count(len(sizes), 'sample')} for {what}, which varied "
-        f"{sizes.max() / sizes.min():,.1f}-fold.",
-    )
+    fold = sizes.max() / sizes.min()
+    text = f"Normalised {count(len(sizes), 'sample')} for {what}, which varied {fold:,.1f}-fold."
+    if len(small := table.dataset.frame.index[sizes < NEARLY_EMPTY * np.median(sizes)]):
+        text += f" These have under a tenth of the usual, and may have failed: {listing(small)}."
+    return Step({"samples": len(sizes)}, text)
 
 
 def steady(table: WorkingTable, sizes: Floats, progress: Progress) -> Step | None:

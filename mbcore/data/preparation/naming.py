@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -12,17 +13,29 @@ from mbcore.data.dataset import Dataset, Step, unique_names
 from mbcore.data.encoding import MOST_MISSING
 from mbcore.data.numeric import as_rows
 from mbcore.data.preparation.table import WorkingTable, means
-from mbcore.data.scale import CODES, PROPORTIONS, SIMULATED
+from mbcore.data.scale import ABUNDANCES, CODES, COUNTS, LOGGED, PROPORTIONS, SIMULATED, UNLOGGED
+from mbcore.genes.names import bundled_symbols
 
 # A repeat that `unique_names` numbered. Not "1-Mar (2)": Excel turns two different genes into that date.
 _REPEAT = re.compile(r"(?!\d+-)(.+) \(\d+\)")
+_TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d|[NX][MR]_\d+(\.\d+)?$|FBtr\d")  # Ensembl, RefSeq and FlyBase
 
 
-def by_symbol(dataset: Dataset, target: str | None) -> tuple[Dataset, list[str]]:
+class SpareRow(NamedTuple):
+    """A row of a gene for which another row stands."""
+
+    name: str
+    gene: str
+    is_part: bool  # whether it measures a part of the gene, and not the whole gene again
+
+
+def by_symbol(dataset: Dataset, target: str | None, scale: str) -> tuple[Dataset, list[SpareRow]]:
     """The dataset renamed, and its spare rows: all but the most highly expressed one of each gene.
 
-    A row that was asked for as the target stands for its gene, however weak it is.
+    A row that was asked for as the target stands for its gene, alone and however weak it is.
     """
+    if bundled := bundled_symbols(dataset):
+        dataset = replace(dataset, symbols=bundled | dataset.symbols)
     if not dataset.symbols and not any(name.endswith(")") for name in dataset.genes):
         return dataset, []
     genes, wishes = set(dataset.genes), {}
@@ -34,30 +47,65 @@ def by_symbol(dataset: Dataset, target: str | None) -> tuple[Dataset, list[str]]
         rows_of[symbol or original].append(name)
         wishes[name] = f"{symbol} ({name})" if symbol else name
     strength = _strengths(dataset, [name for rows in rows_of.values() if len(rows) > 1 for name in rows])
-    spare = []
+    spare: list[SpareRow] = []
     for symbol, rows in rows_of.items():
         best, *others = sorted(rows, key=lambda name: (name != target, -strength.get(name, 0), name))
-        spare += others
+        spare += [SpareRow(name, best, best != target and _is_part(dataset, name, scale)) for name in others]
         if symbol not in others:  # a name in the file never passes to another row
             wishes[best] = symbol
     wishes = {name: name for name in dataset.annotations} | wishes
     new = dict(zip(wishes, unique_names(wishes.values()), strict=True))
-    return _renamed(dataset, new), [new[name] for name in spare]
+    return _renamed(dataset, new), [SpareRow(new[name], new[gene], part) for name, gene, part in spare]
 
 
-def set_aside_spare(table: WorkingTable, spare: list[str], old_names: list[str]) -> Step | None:
+def _is_part(dataset: Dataset, name: str, scale: str) -> bool:
+    """Reads are shared out among a gene's ids, so those add up. Each probe of an array sees them all."""
+    if name not in dataset.symbols:
+        return False
+    return scale in (COUNTS, ABUNDANCES) or (scale in (*UNLOGGED, LOGGED) and bool(_TRANSCRIPT.match(name)))
+
+
+def merge_spare(table: WorkingTable, spare: list[SpareRow], old_names: list[str]) -> Step | None:
     """Several sites or variants of a gene are not repeats of one measurement, and all stay."""
     if table.scale in (CODES, PROPORTIONS, SIMULATED):
         spare = []
-    spare = table.set_aside(table.named(spare))
+    aside = set(table.set_aside(table.named(row.name for row in spare)))
+    parts = [row for row in spare if row.is_part and row.name in aside]
+    repeats = sorted(aside.difference(row.name for row in parts))
     renamed = len(set(old_names).difference(table.dataset.frame.columns))
     sentences = [f"Replaced {count(renamed, 'id')} by gene symbols."] if renamed else []
-    if spare:
+    if summed := _add_up(table, parts):
+        sentences.append(f"Summed the transcripts of {count(len(summed), 'gene')}: {listing(summed, 3)}.")
+    if repeats:
         sentences.append(
-            f"Kept the most highly expressed row of each gene, and set aside {count(len(spare), 'other')}: "
-            f"{listing(spare, 3)}."
+            f"Kept the most highly expressed row of each gene, and set aside {count(len(repeats), 'other')}: "
+            f"{listing(repeats, 3)}."
         )
-    return Step({"renamed": renamed, "set aside": len(spare)}, " ".join(sentences)) if sentences else None
+    counts = {"renamed": renamed, "summed": len(summed), "set aside": len(repeats)}
+    return Step(counts, " ".join(sentences)) if sentences else None
+
+
+def _add_up(table: WorkingTable, parts: list[SpareRow]) -> list[str]:
+    """Add each part to its gene's row, and name those genes. A gap adds nothing."""
+    if not parts:
+        return []
+    place = {name: row for row, name in enumerate(table.names)}
+    rows_of: defaultdict[str, list[int]] = defaultdict(list)
+    for part in parts:
+        if part.gene in place:
+            rows_of[part.gene].append(place[part.name])
+    offset = float(np.fmin.reduce(table.values, axis=None) >= 0)  # logs are of x + 1 unless some are negative
+    for gene, rows in rows_of.items():
+        block = table.values[[place[gene], *rows]]
+        known = np.isfinite(block)
+        if table.scale == LOGGED:
+            total = (np.exp2(block) - offset).sum(axis=0, where=known) + offset
+            total = np.log2(total, where=total > 0, out=total)
+        else:
+            total = block.sum(axis=0, where=known)
+        np.copyto(table.values[place[gene]], total, where=known.any(axis=0))
+    table.changed = True
+    return sorted(rows_of)
 
 
 def _strengths(dataset: Dataset, names: list[str]) -> dict[str, float]:

@@ -7,12 +7,13 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from mbcore.core.compute import Floats, Output, in_threads
+from mbcore.core.compute import Floats, Ints, Output, in_threads
 from mbcore.core.errors import DataError
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.numeric import as_rows, fill_gaps
+from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.scale import CODES
 
 _BLOCK = 2**17  # values that stay in the processor's cache between passes
@@ -24,10 +25,11 @@ class WorkingTable:
     target: str | None
     scale: str
     names: list[str]  # of the numeric genes: sorted, but with the target last
-    values: Floats  # genes × samples, with NaN for gaps
+    values: Floats  # genes × samples, with NaN for gaps and, at first, ±inf for undetected values
     kept: np.ndarray  # for each of `others`, whether it is still in the analysis
     changed: bool = False  # whether `values` differ from the dataset's
     dropped: set[str] = field(default_factory=set)  # genes of text that are left out
+    blanks: tuple[Ints, Ints] | None = None  # cells that count as undetected, but as gaps in a target
 
     @classmethod
     def of(cls, dataset: Dataset, target: str | None, scale: str) -> "WorkingTable":
@@ -40,7 +42,6 @@ class WorkingTable:
         values, is_text = as_rows(frame, names, skip=None)
         if is_text.any():
             names, values = list(compress(names, ~is_text)), values[~is_text]
-        np.copyto(values, np.nan, where=np.isinf(values))
         kept = pd.Index(names).isin(dataset.genes)[: len(names) - (target in names[-1:])]
         return cls(dataset, target, scale, names, values, kept)
 
@@ -53,6 +54,20 @@ class WorkingTable:
     def in_use(self) -> np.ndarray:
         """`kept`, with the target."""
         return np.r_[self.kept, np.ones(len(self.names) - len(self.kept), bool)]
+
+    @property
+    def rows_are_genes(self) -> bool:
+        """Whether the file had a row for each gene, in which case no outcome stands among them."""
+        return self.dataset.reading.get("orientation") == GENES_IN_ROWS
+
+    def gappy_rows(self) -> Ints:
+        """The genes that hold NaN or infinities."""
+        with np.errstate(invalid="ignore", over="ignore"):
+            return np.flatnonzero(~np.isfinite(self.values.sum(axis=1)))
+
+    def forget_infinities(self) -> None:
+        for row in self.gappy_rows():
+            self.values[row, np.isinf(self.values[row])] = np.nan
 
     def named(self, names: Iterable[str]) -> np.ndarray:
         return pd.Index(self.names[: len(self.kept)]).isin(list(names))
@@ -81,7 +96,7 @@ class WorkingTable:
             gaps[: len(self.kept)] = np.isnan(self.others).sum(axis=1) * self.kept
             gaps[gaps == len(dataset.frame)] = 0  # nothing to fill them from
         saved = ~kept | (gaps > 0)
-        untouched = self._frame(saved) if saved.any() else pd.DataFrame()
+        untouched = self._as_targets(saved)
         for row in np.flatnonzero(gaps):
             fill_gaps(self.values[row], self.scale == CODES and np.nanmin(self.values[row]) >= 0)
 
@@ -105,6 +120,19 @@ class WorkingTable:
         )
         prepared = replace(dataset, frame=frame, genes=genes, untouched=untouched)
         return prepared, Step(counts, text) if gaps.any() else None
+
+    def _as_targets(self, saved: np.ndarray) -> pd.DataFrame:
+        """These genes and those with `blanks`, with their gaps. The target gets its own back."""
+        if self.blanks is None:
+            return self._frame(saved) if saved.any() else pd.DataFrame()
+        blank = np.zeros(self.values.shape, bool)
+        rows, samples = self.blanks
+        is_gene = rows < len(blank)  # an outcome has left the table since
+        blank[rows[is_gene], samples[is_gene]] = True
+        is_target = np.arange(len(blank)) >= len(self.kept)
+        self.values[blank & is_target[:, None]] = np.nan
+        saved = saved | (blank.any(axis=1) & ~is_target)
+        return self._frame(saved).mask(blank[saved].T) if saved.any() else pd.DataFrame()
 
     def _frame(self, rows: np.ndarray) -> pd.DataFrame:
         names = np.array(self.names, object)[rows].tolist()

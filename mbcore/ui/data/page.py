@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mbcore.ui.data.corrections import corrections
+from mbcore.ui.data.far_samples import propose_leaving_out
 from mbcore.ui.data.individuals import propose_individual
 from mbcore.ui.data.loading import load
 from mbcore.ui.data.overview import first_look, preview, summary, target_and_next_step
@@ -25,6 +26,8 @@ def show() -> None:
     propose_individual(source)
     with st.container(), refusals():
         study = current_study()
+    with st.container(), refusals():
+        propose_leaving_out(source, study)
     with refusals():
         target_and_next_step(source, study)
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.data.dataset import Dataset
-from mbcore.data.scale import SCALES, guess_scale
+from mbcore.data.scale import SCALES, judge_scale
 from mbcore.ui.data.individuals import individual_control
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import PreparationChoices, session, set_preparation
@@ -31,8 +31,8 @@ def preparation(source: Dataset, prepared: Dataset | None) -> None:
         if source.annotations:
             _annotations(source, choices)
             individual_control(source)
-        # Who the samples came from is a fact of the study, which no recommendation overrules.
-        recommended = PreparationChoices(individual=choices.individual)
+        # Who the samples came from, and which failed, are facts that no recommendation overrules.
+        recommended = PreparationChoices(individual=choices.individual, leave_out=choices.leave_out)
         if choices != recommended:
             st.button("Back to the recommended preparation", on_click=_use, args=(recommended,))
 
@@ -64,7 +64,7 @@ def _steps(prepared: Dataset | None, choices: PreparationChoices) -> None:
 
 
 def _genes(source: Dataset, choices: PreparationChoices) -> None:
-    guess = guess_scale(source)
+    guess, rule, evidence = judge_scale(source)
 
     def overrule(scale: str) -> None:
         set_preparation("scale", None if scale == guess else scale)
@@ -79,6 +79,8 @@ def _genes(source: Dataset, choices: PreparationChoices) -> None:
         options=SCALES,
         help=meaning,
     )
+    with st.expander(f"Why they look like {guess}"):
+        st.markdown(f"**{rule}.** {evidence}")
     with st.expander("Keep fewer genes", expanded=bool(choices.top or choices.genes)):
         looks: dict[str, Any] = {"min_value": 2, "step": 100, "placeholder": "All", "help": TOP.help}
         bound(

@@ -41,6 +41,7 @@ class PreparationChoices:
     top: int | None = None
     genes: str = ""  # as pasted
     subset: dict[str, list[str]] = field(default_factory=dict)
+    leave_out: list[str] = field(default_factory=list)
     adjust: list[str] = field(default_factory=list)
     individual: str | None = None
     candidates: list[str] = field(default_factory=list)
