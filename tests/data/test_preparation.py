@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from mbcore import Cancelled, DataError, Dataset, Progress, example, pc, prepare, rank
+from mbcore import Cancelled, DataError, Dataset, Progress, Survival, example, pc, prepare, rank
 from mbcore.data.dataset import as_dataset
 from mbcore.data.preparation import STEPS
 from mbcore.data.scale import SCALES
@@ -160,13 +160,17 @@ def test_an_outcome_stays_as_given_and_affects_nothing(outcome, wrap):
     assert prepared.drop(columns="y").equals(prepare(frame, top=20).frame)
 
 
-def test_every_column_of_an_outcome_stays_as_given():
+@pytest.mark.parametrize("target", [["time", "event"], "time", Survival("time", "event")], ids=str)
+def test_every_column_of_an_outcome_stays_as_given(target):
     frame, _ = counts()
-    outcome = pd.DataFrame({"a": RANDOM.integers(1, 900, 200), "b": [0, 1, np.nan, 1] * 50}, frame.index)
-    prepared = prepare(frame.join(outcome), ["a", "b"], top=20)
-    assert prepared.frame[["a", "b"]].equals(outcome)
-    assert prepared.frame.drop(columns=["a", "b"]).equals(prepare(frame, top=20).frame)
-    assert prepared.recipe[-1].arguments == (["a", "b"],)
+    outcome = pd.DataFrame(
+        {"time": RANDOM.integers(1, 900, 200), "event": [0, 1, np.nan, 1] * 50}, frame.index
+    )
+    data = frame.join(outcome)
+    prepared = prepare(data, target, top=20)
+    assert prepared.frame[list(outcome)].equals(outcome)
+    assert prepared.frame.drop(columns=list(outcome)).equals(prepare(frame, top=20).frame)
+    assert prepare(data, *eval(repr(prepared.recipe[-1].arguments), {}), top=20).frame.equals(prepared.frame)
 
 
 def test_a_gene_as_target_is_normalised_but_never_filled():

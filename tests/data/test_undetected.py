@@ -53,7 +53,8 @@ def test_a_lone_gap_in_a_strong_gene_is_not_undetected():
 def test_a_cycle_that_never_came_is_late(mark):
     cycles = named(np.random.default_rng(0).normal(np.linspace(18, 36, 40), 1.5, (30, 40)))
     late = cycles > 35
-    assert (prepare(cycles.mask(late, mark)).frame.to_numpy()[late] > 34.9).all()
+    delay = prepare(cycles.mask(late, mark)).frame - cycles.mask(late).max()
+    assert delay.to_numpy()[late].min() > 0.99
 
 
 def test_undetected_counts_are_zero():

@@ -16,6 +16,7 @@ from mbcore.data.preparation import undetected as detection
 from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
 from mbcore.data.targets import Target
+from mbcore.data.targets.recognition import event_column
 
 __all__ = ["STEPS", "prepare"]
 
@@ -110,7 +111,8 @@ def prepare(
     scale = scale or guess_scale(
         replace(given, genes=[gene for gene in given.genes if gene not in described])
     )
-    target = outcome[0] if len(outcome) == 1 else None
+    outcome = _with_event(given, outcome)
+    target = outcome[0] if outcome else None
     dataset, spare = naming.by_symbol(dataset, target, scale) if symbols else (dataset, [])
     dataset = covariates.assign_roles(dataset, outcome, [*subset], adjust, individual, candidates)
     dataset, steps["unpaired"] = covariates.with_design(dataset)
@@ -152,6 +154,13 @@ def prepare(
         notes=list(dict.fromkeys([*prepared.notes, *(step.text for step in done.values())])),
         recipe=given.recipe if given.recipe[-1:] == [call] else [*given.recipe, call],
     )
+
+
+def _with_event(data: Dataset, outcome: list[str]) -> list[str]:
+    """A follow-up time that is named alone brings its event column."""
+    if len(outcome) == 1 and outcome[0] in data.genes and (event := event_column(data, outcome[0])):
+        return [*outcome, event]
+    return outcome
 
 
 def _columns_of(target: str | Target | list[str] | None) -> list[str]:

@@ -107,7 +107,7 @@ def assign_roles(
         adjusted=list(dict.fromkeys([*dataset.adjusted, *adjust])),
         individual=individual,
     )
-    for name in outcome:
+    for name in outcome[:1]:
         dataset.column(name)  # refuses a target that is adjusted for
     return dataset
 
