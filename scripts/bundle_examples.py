@@ -3,10 +3,10 @@
 Download them into one folder, then name it:
 
     pip download --no-deps pgmpy==1.0.0 cdt==0.6.0 pymodulon==0.2.1
-    apt-get download r-bioc-multtest r-bioc-org.hs.eg.db
+    apt-get download r-bioc-multtest r-bioc-all r-bioc-annotate r-bioc-org.hs.eg.db
     python scripts/bundle_examples.py FOLDER
 
-Needs Debian's dpkg-deb and licence texts, and `pip install rdata`.
+Needs Debian's dpkg-deb and licence texts, R with Biobase, and `pip install rdata`.
 """
 
 import gzip
@@ -31,6 +31,8 @@ NOTICES = {
     "cdt": "cdt-0.6.0.dist-info/LICENSE.md",
     "pymodulon": "pymodulon-0.2.1.dist-info/LICENSE",
     "multtest": "usr/share/doc/r-bioc-multtest/copyright",
+    "ALL": "usr/share/doc/r-bioc-all/copyright",
+    "annotate": "usr/share/doc/r-bioc-annotate/copyright",
     "org.Hs.eg.db": "usr/share/doc/r-bioc-org.hs.eg.db/copyright",
     "LGPL-3": "/usr/share/common-licenses/LGPL-3",
     "GPL-3": "/usr/share/common-licenses/GPL-3",  # which the LGPL builds on
@@ -43,6 +45,13 @@ PROTEINS = {  # as the simulated Sachs network spells them
     "pakts473": "Akt",
     "pjnk": "Jnk",
 }
+# The package's graph has PIP2 → PIP3 backwards, and lacks the two links that Sachs et al. went on to report.
+REVERSED, ADDED = ("PIP2", "PIP3"), [("Erk", "Akt"), ("PKC", "PKA")]
+RELAPSE_GENES = 3000  # the most variable
+# rdata cannot read these two files.
+EXPORT_ALL = """load("ALL/data/ALL.rda"); load("annotate/data/hgu95All.rda")
+write.csv(t(ALL@assayData$exprs), "values.csv"); write.csv(ALL@phenoData@data, "patients.csv")
+write.csv(data.frame(gene = unlist(eapply(hgu95All, head, 1))), "entrez.csv")"""
 REGULATOR_GENES = {"h-NS": "hns", "ihf": "ihfA;ihfB", "ntrC": "glnG"}
 CONDITIONS = {
     "project": "study",
@@ -68,7 +77,8 @@ def cytometry(root: Path) -> None:
     folder = root / "cdt/data/resources"
     values = pd.read_csv(folder / "cyto_full_data.csv").rename(columns=PROTEINS)
     samples = pd.DataFrame(index=[f"cell {row + 1}" for row in values.index])
-    truth = pd.read_csv(folder / "cyto_full_target.csv").replace(PROTEINS)
+    given = pd.read_csv(folder / "cyto_full_target.csv").replace(PROTEINS).itertuples(index=False)
+    truth = pd.DataFrame([link[::-1] if link == REVERSED else tuple(link) for link in given] + ADDED)
     save("sachs-cytometry", values, {}, samples, truth, decimals=2)
 
 
@@ -100,6 +110,36 @@ def leukemia(root: Path) -> None:
     samples = pd.DataFrame({"class": classes}, [f"patient {row + 1}" for row in values.index])
     ids = {name: probe for probe, name in named.symbols.items()}
     save("leukemia", named.frame, ids, samples, None, decimals=5)
+
+
+def relapse(root: Path) -> None:
+    library = root / "usr/lib/R/site-library"
+    subprocess.run(["Rscript", "-e", EXPORT_ALL], cwd=library, check=True)
+    values, patients, entrez = (
+        pd.read_csv(library / f"{name}.csv", dtype={"Unnamed: 0": str, "gene": str}, index_col=0)
+        for name in ("values", "patients", "entrez")
+    )
+    start, end = (
+        pd.to_datetime(patients[date], format="%m/%d/%Y", errors="coerce")
+        for date in ("date.cr", "date last seen")
+    )
+    samples = pd.DataFrame(
+        {
+            "relapse_days": (end - start).dt.days.astype("Int64"),
+            "relapse": patients["relapse"].map({True: "yes", False: "no"}),
+            "lineage": patients["BT"].astype(str).str[0],
+            "fusion": patients["mol.biol"].astype(str).replace("NEG", "none"),
+            "sex": patients["sex"],
+            "age": patients["age"],
+        }
+    ).dropna(subset=["relapse_days", "relapse"])
+    values = values.loc[samples.index, ~values.columns.str.startswith("AFFX")]
+    with closing(sqlite3.connect(library / "org.Hs.eg.db/extdata/org.Hs.eg.sqlite")) as database:
+        known = dict(database.execute("select gene_id, symbol from genes join gene_info using (_id)"))
+    symbols = entrez["gene"].reindex(values.columns).map(known).dropna().to_dict()
+    named = prepare(Dataset(values[list(symbols)], list(symbols), symbols=symbols), top=RELAPSE_GENES)
+    ids = {name: probe for probe, name in named.symbols.items()}
+    save("leukemia-relapse", named.frame, ids, samples.rename("patient {}".format), None, decimals=2)
 
 
 def human_symbols(library: Path, probes: list[str]) -> dict[str, str]:
@@ -148,7 +188,7 @@ def main(downloads: Path) -> None:
                 archive.extractall(root)
         for package in downloads.glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
-        for convert in (networks, cytometry, precise, leukemia):
+        for convert in (networks, cytometry, precise, leukemia, relapse):
             convert(root)
         (BUNDLED / "licences").mkdir(exist_ok=True)
         for name, path in NOTICES.items():

@@ -19,7 +19,7 @@ SIZES = {
     "link": (724, 1125),
     "ecoli70": (46, 70),
     "arth150": (107, 150),
-    "sachs-cytometry": (11, 18),
+    "sachs-cytometry": (11, 20),
 }
 
 
@@ -110,7 +110,7 @@ def test_a_faulty_gaussian_network_is_refused(text, cause):
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
-        ("alarms", {}, "choices are alarm"),
+        ("alarms", {}, "choices are leukemia"),
         ("alarm", {"n": 0}, "n cannot be 0"),
         ("link", {"n": 10**9}, "n cannot"),
         ("alarm", {"seed": -1}, "seed cannot"),

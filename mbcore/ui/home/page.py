@@ -8,9 +8,9 @@ from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import use_example
 
 FEATURED = {
-    "alarm": ("Markov blanket", "Find the blanket"),
     "leukemia": ("Ranked genes", "Rank the genes"),
-    "random": ("Causal graph", "Draw the graph"),
+    "sachs-cytometry": ("Causal graph", "Draw the graph"),
+    "alarm": ("Markov blanket", "Find the blanket"),
 }
 VIEWS = {
     "Ranked genes": "Every gene in order of how closely it is tied to your target.",
