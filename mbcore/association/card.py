@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
+from mbcore.association.directions import directions
+from mbcore.association.survival import HazardRatio, follow_up_of, hazard_ratio
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.design import orthonormal
 from mbcore.data.encoding import encode
-from mbcore.data.targets import Target
+from mbcore.data.targets import Survival, Target, as_target
+from mbcore.data.targets.survival import FollowUp
 from mbcore.data.variables import Variables
 from mbcore.independence import make_test
 
-_DIRECTED = 500  # genes
 _CLOSEST = 8
 
 
@@ -29,6 +31,8 @@ class Association:
     given: list[str]
     p_value: float  # NaN if the test could not be run
     excess: pd.DataFrame | None  # for two categories: samples in each cell, less those that chance predicts
+    follow_up: FollowUp | None = None  # for survival
+    hazard: HazardRatio | None = None
 
 
 def association(
@@ -38,6 +42,7 @@ def association(
 
     For a `spouse`, the first of `given` is the shared child.
     """
+    gene, given = data.resolve(gene), [data.resolve(name) for name in given]
     variables = _subset(data, [gene, *given], target)
     if gene not in variables.position:
         return None
@@ -51,17 +56,22 @@ def association(
     if len(first) == len(second) == 1 and not (np.isnan(log_p) or variables.is_discrete()):
         p_value = _t_test(first[0], second[0], variables.design.df - len(held) - 1)
 
-    series = [variables.shown(row) for row in pair]
-    for shown, row, left in zip(series, pair, (first, second), strict=True):
-        if fixed and not variables.levels[row]:
+    series = [_shown(variables, row) for row in pair]
+    for shown, left in zip(series, (first, second), strict=True):
+        if fixed and shown.dtype != "category":
             shown[:] = left[0]
     excess = None
-    if variables.levels[pair].all():
+    if all(shown.dtype == "category" for shown in series):
         groups = pd.DataFrame({gene: series[0].array})
         if spouse and fixed and variables.levels[fixed[0]]:  # summed over the child, its pattern cancels
             groups.insert(0, variables.names[fixed[0]], variables.shown(fixed[0]).array)
         excess = _excess(groups, series[1], variables, fixed)
-    return Association(series[0], series[1], [variables.names[row] for row in fixed], p_value, excess)
+    found = Association(series[0], series[1], [variables.names[row] for row in fixed], p_value, excess)
+    if not isinstance(variables.outcome, Survival):
+        return found
+    hazard = None if np.isnan(p_value) else hazard_ratio(variables, pair[0], held)
+    p_value = hazard.p_value if hazard else p_value
+    return replace(found, p_value=p_value, follow_up=follow_up_of(variables), hazard=hazard)
 
 
 def closest_genes(
@@ -81,42 +91,38 @@ def closest_genes(
 
 
 def with_direction(table: pd.DataFrame, data: Dataset, target: str | Target) -> pd.DataFrame:
-    """`table` with the way that its leading numeric genes go, each on its own.
-
-    For a class target: the class in which the gene is `highest`, and the `difference` from its lowest class.
-    Otherwise its `correlation` with the target.
-    """
-    genes = [gene for gene in table["gene"].head(_DIRECTED) if data.frame[gene].dtype.kind in "fiu"]
-    if not genes:
+    """`table` with the way that its numeric genes go, each on its own: see `directions`."""
+    if table.empty:
         return table
-    variables = _subset(data, genes, target)
-    row = variables.target_row
-    values = variables.design.residuals(np.delete(variables.values, row, axis=0))
-    if variables.levels[row]:
-        shifts = np.linalg.lstsq(variables.terms(row).T, values.T)[0]  # from the first class
-        labels = variables.shown(row).groupby(variables.values[row]).first()
-        means = pd.DataFrame(np.insert(shifts, 0, 0, axis=0), labels.astype(str), variables.genes)
-        ways = pd.DataFrame({"highest": means.idxmax(), "difference": means.max() - means.min()})
-    else:
-        correlation = values @ variables.contrasts(row)[0] / np.linalg.norm(values, axis=1)
-        ways = pd.DataFrame({"correlation": correlation}, variables.genes)
-    return table.join(ways, on="gene")
+    ways = directions(_subset(data, table["gene"].tolist(), target), Progress())
+    return table.join(ways, on="gene") if len(ways) else table
 
 
 def levels_by_target(data: Dataset, genes: list[str], target: str | Target) -> tuple[pd.DataFrame, pd.Series]:
-    """The genes in standard deviations, and the target, with the samples in the target's order."""
+    """The genes in standard deviations, and the target, by sample name and in the target's order."""
     variables = _subset(data, genes, target)
+    shown = _shown(variables, variables.target_row)
     levels = pd.DataFrame({name: variables.shown(variables.position[name]).array for name in genes})
     levels = levels.apply(lambda gene: gene.cat.codes if gene.dtype == "category" else gene)
-    ordered = variables.shown(variables.target_row).reset_index(drop=True).sort_values(kind="stable")
-    return ((levels - levels.mean()) / levels.std()).loc[ordered.index], ordered
+    order = shown.array.argsort(kind="stable")
+    return ((levels - levels.mean()) / levels.std()).set_axis(shown.index).iloc[order], shown.iloc[order]
+
+
+def _shown(variables: Variables, row: int) -> pd.Series:
+    """Classes keep their own order and labels, even where the methods see them as steps."""
+    if variables.outcome and row == variables.target:
+        own = variables.outcome.shown(variables.dataset).iloc[variables.rows]
+        if own.dtype == "category":
+            return own.cat.remove_unused_categories()
+    return variables.shown(row)
 
 
 def _subset(data: Dataset, genes: list[str], target: str | Target) -> Variables:
     """These genes and the target as the methods see them."""
-    name = target.name if isinstance(target, Target) else target
+    outcome = as_target(data, target)
     # Whether the target is one of the genes decides how an individual's repeats are treated.
-    return encode(replace(data, genes=[name] if name in data.genes else [], candidates=genes), target)
+    own = [outcome.name] if outcome.name in data.genes else []
+    return encode(replace(data, genes=own, candidates=genes), outcome)
 
 
 def _t_test(first: Floats, second: Floats, df: int) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.association.survival import concordance_by_sample
 from mbcore.core.compute import Floats
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
@@ -22,7 +23,7 @@ from mbcore.core.text import count
 from mbcore.data.dataset import Dataset
 from mbcore.data.design import Untestable
 from mbcore.data.encoding import read_variables
-from mbcore.data.targets import Target, as_target
+from mbcore.data.targets import Survival, Target, as_target
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import DEFAULT_METHODS, Methods, Selector, cut, label, selectors
 from mbcore.evaluation.summaries import intervals, paired_p
@@ -139,7 +140,6 @@ def cross_validate(
     size, folds, seed = SIZE.check(size), FOLDS.check(folds), SEED.check(seed)
     pool = pool_of(data, target)
     outcome = as_target(pool.source, target)
-    is_class = outcome.read(pool.source).dtype == "category"
     if len(pool) < FEWEST_SAMPLES:
         raise DataError(
             f"{count(len(pool), 'sample')} are too few to hold some out; {FEWEST_SAMPLES} are needed."
@@ -182,7 +182,7 @@ def cross_validate(
                 {"score": float}
             ),
             genes=pd.DataFrame(picks, columns=["method", "fold", "gene"]),
-            measure="classed correctly" if is_class else "variance explained",
+            measure=_measure(outcome, pool.source),
             complete=len(whole) == folds,
         )
 
@@ -193,8 +193,14 @@ def cross_validate(
     return gathered(done, done.halt)
 
 
+def _measure(target: Target, data: Dataset) -> str:
+    if isinstance(target, Survival):
+        return "of pairs in the right order"  # the C-index
+    return "classed correctly" if target.read(data).dtype == "category" else "variance explained"
+
+
 def held_out_scores(pool: Pool, target: Target, genes: list[str], held_out: np.ndarray) -> Floats:
-    """A score for each held-out sample whose mean is the percentage classed correctly, or 100 R².
+    """A score for each held-out sample whose mean is the percentage classed correctly, R² or C-index.
 
     The model is an RBF support vector machine on `genes`. With none, it is the commonest class or the mean.
     """
@@ -211,6 +217,8 @@ def held_out_scores(pool: Pool, target: Target, genes: list[str], held_out: np.n
     features = np.vstack([np.empty((0, len(pool))), *terms]).T[order]
     is_class = variables.levels[row] > 0
     truth = pd.factorize(variables.values[row, order])[0] if is_class else variables.terms(row)[0, order]
+    if isinstance(target, Survival):  # the held-out follow-up must not shape the training residuals
+        truth[~held_out] = target.read(pool.take(np.flatnonzero(~held_out)))
     if not is_class:
         truth = (truth - truth[fitted].mean()) / (truth[fitted].std() or truth.std())
     if features.size and np.ptp(truth[fitted]):
@@ -220,6 +228,8 @@ def held_out_scores(pool: Pool, target: Target, genes: list[str], held_out: np.n
     guess = model.fit(features[fitted], truth[fitted]).predict(features[held_out])
     if is_class:
         return 100.0 * (guess == truth[held_out])
+    if isinstance(target, Survival):
+        return 100 * concordance_by_sample(guess, target.follow_up(pool.source).take(pool.rows[held_out]))
     # Measured against each sample's own error without genes, so that this baseline is 0 with no spread.
     return 100 * (truth[held_out] ** 2 - (guess - truth[held_out]) ** 2) / truth.var()
 

@@ -19,4 +19,10 @@ __all__ = [
     "is_class",
 ]
 
-KINDS: dict[str, type[Classes | Quantity]] = {"class": Classes, "continuous": Quantity}
+KINDS: dict[str, type[Target]] = {  # as links and the command line spell them
+    "class": Classes,
+    "continuous": Quantity,
+    "contrast": Contrast,
+    "ordered": Ordered,
+    "survival": Survival,
+}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ class Target(ABC):
     """An outcome. The methods see only what `read` gives, so a new kind of outcome is one subclass."""
 
     name: str
+    comes_last: ClassVar[bool] = False  # whether it happens after the genes are measured, so causes none
+    by_mean: ClassVar[bool] = False  # whether only the mean of `read` says anything, and its spread does not
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -7,6 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+_REFERENCES = {
+    "control",
+    "ctrl",
+    "untreated",
+    "vehicle",
+    "dmso",
+    "mock",
+    "placebo",
+    "sham",
+    "baseline",
+    "pre",
+}
+_REFERENCES |= {"normal", "healthy", "wt", "wild", "wildtype", "negative", "no", "non", "none", "before"}
 _RUN_TOGETHER = r"\b(os|pfs|dfs|rfs|fu|surv)(time|stat|status|event)\b"
 
 
@@ -43,6 +56,14 @@ def labelled(column: pd.Series) -> pd.Series:
 def labels_in(column: pd.Series) -> list[str]:
     """The labels that occur, in the column's own order."""
     return list(as_labels(categories(column).cat.remove_unused_categories().cat.categories))
+
+
+def names_a_reference(label: object) -> bool:
+    """
+    >>> names_a_reference("Solid Tissue Normal"), names_a_reference("treated")
+    (True, False)
+    """
+    return bool(words_of(str(label)) & _REFERENCES)
 
 
 def words_of(name: str) -> set[str]:

@@ -13,7 +13,7 @@ from mbcore.data.targets.labels import labels_in, words_of
 from mbcore.data.targets.survival import Survival, event_values
 
 MOST_CLASSES = 10
-_MOST_ENDINGS = 4  # ways in which follow-up can end
+MOST_ENDINGS = 4  # ways in which follow-up can end
 _TIME_WORDS = {"time", "times", "t", "days", "day", "weeks", "months", "month", "mo", "years", "year", "yrs"}
 _EVENT_WORDS = {"event", "events", "e", "status", "stat", "ind", "indicator", "censor", "censored", "cens"}
 _FILLERS = {"to", "in", "of", "ch1"}
@@ -60,7 +60,7 @@ def event_column(data: Dataset, time: str) -> str | None:
     words = words_of(time)
     if not words & (_TIME_WORDS | _ENDPOINTS) or not _holds_numbers(data.column(time)):
         return None
-    if len(labels_in(data.column(time))) <= _MOST_ENDINGS:
+    if len(labels_in(data.column(time))) <= MOST_ENDINGS:
         return None
     subject = words - _TIME_WORDS - _EVENT_WORDS - _FILLERS
     if subject in ({"death"}, {"last", "followup"}, {"last", "follow", "up"}) and "to" in words:
@@ -83,7 +83,7 @@ def _fit(subject: set[str], words: set[str]) -> int:
 
 def _may_end(subject: set[str], column: pd.Series) -> bool:
     """Beside a plain "time", a "status" such as infected or mock belongs to a time course."""
-    if not 0 < len(labels_in(column)) <= _MOST_ENDINGS:
+    if not 0 < len(labels_in(column)) <= MOST_ENDINGS:
         return False
     if subject & (_ENDPOINTS | _FOLLOWED) or words_of(str(column.name)) & {"event", "censor", "censored"}:
         return True

@@ -74,6 +74,8 @@ class Survival(Target):
 
     event: str
     event_value: Any = None
+    comes_last = True
+    by_mean = True
 
     def __post_init__(self) -> None:
         if self.event_value is not None:
