@@ -35,7 +35,10 @@ TITLES = {  # of the result columns, for people
     "target": "To",
     "kind": "Kind",
     "status": "Against the known graph",
-    "p_value": "Largest p-value",
+    "p_value": "p-value",
+    "effect": "Effect",
+    "fdr": "FDR",
+    "statistic": "Test statistic",
     "forward": "This way",
     "backward": "The other way",
     "low": "Effect, at least",
@@ -84,3 +87,8 @@ def table_writer(path: str | Path) -> Callable[[pd.DataFrame], bytes]:
 def gene_list(genes: list[str]) -> bytes:
     """One name a line, as enrichment tools take them."""
     return "".join(f"{' '.join(gene.split())}\n" for gene in genes).encode()
+
+
+def ranked_list(scores: pd.Series) -> bytes:
+    """GSEA's .rnk: a name, a tab and a score on each line, with no header."""
+    return "".join(f"{' '.join(gene.split())}\t{score:.8g}\n" for gene, score in scores.items()).encode()

@@ -6,12 +6,15 @@ import plotly.graph_objects as go
 
 from mbcore.association.card import Association
 from mbcore.figures import theme
+from mbcore.figures.survival import survival_curves
 
 _HEIGHT = 300
 
 
 def association_figure(found: Association) -> go.Figure:
-    """A scatter plot for two numbers, box plots for a number and a category, a grid for two categories."""
+    """Two numbers as a scatter, a number and a category as boxes, two categories as a grid, or survival."""
+    if found.follow_up is not None:
+        return survival_curves(found.gene, found.follow_up, str(found.target.name))
     if found.excess is not None:
         return _grid(found.excess, found.gene, found.target)
     x, y = (found.target, found.gene) if found.target.dtype == "category" else (found.gene, found.target)

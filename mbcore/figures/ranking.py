@@ -6,11 +6,24 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mbcore.data.targets import Survival, Target
 from mbcore.figures import theme
 
+_MOST_NAMED_SAMPLES = 50
+_MOST_HOVERED_SAMPLES = 2000
 
-def bars(table: pd.DataFrame, value: str, title: str, true_members: list[str] | None = None) -> go.Figure:
-    """A bar for each gene, the first on top; coloured by the true blanket if known, else by direction."""
+
+def bars(
+    table: pd.DataFrame,
+    value: str,
+    title: str,
+    true_members: list[str] | None = None,
+    ways: tuple[str, str] | None = None,
+) -> go.Figure:
+    """A bar for each gene, the first on top; coloured by the true blanket if known, else by direction.
+
+    `ways` says what a positive and a negative correlation with the target mean.
+    """
     place, colours = np.arange(len(table)), list(theme.PALETTE)
     if true_members is not None:
         kinds = np.where(table["gene"].isin(true_members), "In the true blanket", "Not in it")
@@ -18,8 +31,8 @@ def bars(table: pd.DataFrame, value: str, title: str, true_members: list[str] | 
     elif "highest" in table:
         kinds = ("Highest in " + table["highest"].astype("string")).fillna("Category").to_numpy(object)
     elif "correlation" in table:
-        ways = [table["correlation"] >= 0, table["correlation"] < 0]
-        kinds = np.select(ways, ["Rises with the target", "Falls as the target rises"], "Category")
+        signs = [table["correlation"] >= 0, table["correlation"] < 0]
+        kinds = np.select(signs, ways or ("Rises with the target", "Falls as the target rises"), "Category")
     else:
         kinds = np.full(len(table), "")
     groups = [
@@ -51,16 +64,22 @@ def bars(table: pd.DataFrame, value: str, title: str, true_members: list[str] | 
     )
 
 
-def heat_map(levels: pd.DataFrame, target: pd.Series) -> go.Figure:
+def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = None) -> go.Figure:
     """`levels` is samples × genes, in standard deviations, with the samples in the order of `target`."""
-    rows = np.arange(levels.shape[1])
+    rows, names = np.arange(levels.shape[1]), [theme.text(sample) for sample in levels.index]
     cells = go.Heatmap(
         z=levels.to_numpy(np.float32).T,
         zmin=-2.5,
         zmax=2.5,
         colorscale=theme.DIVERGING,
-        colorbar={"tickvals": [-2, 0, 2], "ticktext": ["low", "average", "high"], "thickness": 12},
-        hoverinfo="skip",
+        colorbar={
+            "title": {"text": "Standard deviations from the gene's mean", "side": "right"},
+            "tickvals": [-2, -1, 0, 1, 2],
+            "thickness": 12,
+        },
+        hovertext=[names] * len(rows) if len(names) <= _MOST_HOVERED_SAMPLES else None,
+        hoverinfo="text+z",
+        zhoverformat="+.1f",
     )
     handles = go.Scatter(  # a heat map's cells cannot be clicked
         x=np.full(len(rows), -0.5 - 0.015 * len(target)),
@@ -71,25 +90,44 @@ def heat_map(levels: pd.DataFrame, target: pd.Series) -> go.Figure:
         hovertext=[theme.text(gene) for gene in levels],
         hoverinfo="text",
     )
-    if pd.api.types.is_float_dtype(target):
+    if isinstance(outcome, Survival):
+        ticks, labels, borders = (
+            np.array([0.1, 0.9]) * len(target),
+            ["Long without the event", "Early event"],
+            [],
+        )
+    elif pd.api.types.is_float_dtype(target):
         ticks = np.linspace(0, len(target) - 1, 5).round()
         labels, borders = [f"{value:.3g}" for value in target.iloc[ticks.astype(int)]], []
     else:
         starts = np.flatnonzero(~target.duplicated())
         ticks = (starts + np.r_[starts[1:], len(target)] - 1) / 2
         labels, borders = [theme.text(value) for value in target.iloc[starts]], list(starts[1:] - 0.5)
-    return theme.gene_rows(
-        [cells, handles],
+    named = len(names) <= _MOST_NAMED_SAMPLES
+    figure = theme.gene_rows(
+        [cells, handles, go.Scatter(xaxis="x2")],  # plotly draws only an axis that has a trace
         levels.columns,
         xaxis={
-            "title": f"Samples, ordered by {theme.text(target.name)}",
+            "title": f"Samples, ordered by {theme.text(outcome.title if outcome else target.name)}",
+            "tickvals": list(range(len(names))) if named else [],
+            "ticktext": names if named else [],
+            "tickfont": {"size": 11},
+            "range": [-0.5 - 0.03 * len(names), len(names) - 0.5],
+            "showgrid": False,
+        },
+        xaxis2={
+            "overlaying": "x",
+            "matches": "x",
+            "side": "top",
             "tickvals": ticks,
             "ticktext": labels,
-            "tickangle": -60 if len(borders) > 3 else 0,
+            "tickangle": -40 if len(borders) > 3 else 0,
+            "showgrid": False,
         },
         shapes=[{"type": "line", "x0": x, "x1": x, "y0": -0.5, "y1": len(rows) - 0.5} for x in borders],
         showlegend=False,
     )
+    return figure.update_layout(height=figure.layout.height + 80)
 
 
 def rank_paths(path: pd.DataFrame, genes: list[str], epsilon: float) -> go.Figure:

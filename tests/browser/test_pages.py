@@ -18,6 +18,8 @@ def test_an_upload_answers_both_sliders_as_the_library_does(visitor, tmp_path):
     )
     data = mbcore.prepare(mbcore.read(file))
     visitor.open("Data").upload("source", file).choose("Target", "G12").go("Ranked genes")
+    expect(visitor.answer).to_contain_text("IncD ranks")  # which suits 150 samples
+    visitor.page.get_by_test_id("stSidebar").get_by_text("ExcCD", exact=True).click()
     for steps, epsilon in [(0, 1e-4), (4, 1e-2)]:
         drawn = {gene: x for (gene,), (x, _) in visitor.slide("ε", steps).points("ranking").items()}
         table = mbcore.rank(data, "G12", epsilon=epsilon).table.head(20)

@@ -14,6 +14,10 @@ from mbcore.ui.widgets.answers import chart
 
 _SMALLEST_P = 1e-300  # near the least that a float holds
 _SAMPLES_PER_FIXED_GENE = 10
+_HAZARD = (
+    "Above 1, the event comes sooner when the gene is higher. It is from a Cox model under the study's "
+    "design. The curves split the samples at the gene's median; a tick marks where a follow-up ended."
+)
 
 
 def association_plot(
@@ -30,6 +34,9 @@ def association_plot(
     meaning = "Small p-values speak against chance. They flatter a gene that was picked from many."
     st.markdown(f"**{plain(title)}** · {plain(_p_value(found.p_value))}", help=meaning)
     chart(association_figure(found), name)
+    if hazard := found.hazard:
+        interval = f"95% interval {hazard.low:.3g} to {hazard.high:.3g}"
+        st.markdown(f"Hazard ratio **{hazard.ratio:.3g}** {plain(hazard.per)} ({interval})", help=_HAZARD)
     if given:
         lines = [f"A pattern that remains here is not explained by {listing(found.given)}."]
         if not all_fixed:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -128,8 +128,24 @@ def data_link() -> dict[str, Any]:
         return {}
     options = current.preparation.options()
     preparation = json.dumps(options) if options else None
-    choices = {"target": current.target_name, "target_type": kind_of(current.target), "prepare": preparation}
-    return {**current.source.example, **choices}
+    return {**current.source.example, **_target_link(current), "prepare": preparation}
+
+
+def _target_link(current: Session) -> dict[str, Any]:
+    target, options = current.target, {}
+    if isinstance(target, Target):
+        options = {each.name: getattr(target, each.name) for each in fields(target)[1:] if each.compare}
+    spelled = json.dumps(options) if options else None
+    return {"target": current.target_name, "target_type": kind_of(target), "target_options": spelled}
+
+
+def _linked_target(link: dict[str, str], data: Dataset) -> Target | str | None:
+    name, kind = link.get("target", data.target), KINDS.get(link.get("target_type", ""))
+    try:
+        return kind(name, **json.loads(link.get("target_options", "{}"))) if kind and name else name
+    except (ValueError, TypeError):
+        st.toast("This link does not say fully how to treat its target, so the usual way is used.")
+        return name
 
 
 def show_in_url(name: str, value: object) -> None:
@@ -170,8 +186,7 @@ def _from_link(link: dict[str, str]) -> Session:
     except (ValueError, TypeError):
         st.toast("This link names data that is not bundled here, so it opens the first example.")
         source, link = _example_source(FIRST_EXAMPLE), {}
-    name, kind = link.get("target", source.data.target), KINDS.get(link.get("target_type", ""))
-    first = Session(source, kind(name) if kind and name else name, controls=link)
+    first = Session(source, _linked_target(link, source.data), controls=link)
     try:
         if options := json.loads(link.get("prepare", "{}")):
             prepare(source.data, first.target, **options)

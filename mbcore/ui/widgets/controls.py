@@ -9,9 +9,10 @@ import streamlit as st
 from mbcore.core.methods.declaration import Method, Parameter
 from mbcore.core.methods.graphs import TESTS
 from mbcore.data.dataset import Dataset
-from mbcore.ui.runtime.session import session, set_target, show_in_url
+from mbcore.ui.runtime.session import session, show_in_url
 from mbcore.ui.widgets.binding import bound
 from mbcore.ui.widgets.name_picker import name_picker
+from mbcore.ui.widgets.target_kind import choose_target, kind_control
 
 Option = TypeVar("Option")
 
@@ -93,13 +94,15 @@ def _stops(parameter: Parameter, name: str) -> tuple[Any, ...]:
     return tuple(sorted({*parameter.steps, linked}))
 
 
-def gene_control(name: str, label: str, genes: list[str], placeholder: str = "Choose or type") -> str | None:
+def gene_control(
+    name: str, label: str, genes: list[str], placeholder: str = "Choose or type", data: Dataset | None = None
+) -> str | None:
     def keep(gene: str | None) -> None:
         set_control(name, gene or "")
 
     kept = session().controls.get(name)
     gene = kept if kept in genes else None
-    name_picker(f"control-{name}", label, genes, gene, keep, placeholder=placeholder)
+    name_picker(f"control-{name}", label, genes, gene, keep, data, placeholder=placeholder)
     show_in_url(name, gene)
     return gene
 
@@ -112,11 +115,13 @@ def target_control(data: Dataset, target: str | None) -> None:
         "Target",
         names,
         target,
-        set_target,
-        data.symbols,
+        partial(choose_target, data),
+        data,
         help=meaning,
         placeholder="Choose or type",
     )
+    if target is not None:
+        kind_control(data, target)
 
 
 def _usable_first(data: Dataset) -> list[str]:

@@ -1,6 +1,7 @@
 """The Download button beside each answer."""
 
 import re
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from string import Template
@@ -9,22 +10,24 @@ import streamlit as st
 
 from mbcore.export.answer import Answer
 from mbcore.export.formats import DOCUMENTS, GRAPHS
+from mbcore.ui.markdown import plain
 from mbcore.ui.widgets.answers import headline
+
+Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by the ending of its name: a label and a writer
 
 _IMAGE_BUTTONS = Template(Path(__file__).with_name("figure_buttons.html").read_text(encoding="utf-8"))
 
 
-def lead_with(answer: Answer, figure: str) -> None:
+def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
     """The answer's sentence, with every way to take it away. `figure` names the chart to save."""
+    forms = DOCUMENTS | ({} if answer.edges is None else GRAPHS)
+    files: Files = {f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()}
     file = re.sub(r"[^\w-]+", "_", f"{answer.function}_{answer.result.target or answer.data.name}")[:80]
     with st.container(horizontal=True, wrap=False):
         headline(answer.sentence)
         with st.popover("Download", icon=":material/download:"):
-            for extension, form in (DOCUMENTS | ({} if answer.edges is None else GRAPHS)).items():
-                contents = partial(form.write, answer)  # written only when clicked
-                st.download_button(
-                    form.label, contents, f"{file}.{extension}", on_click="ignore", width="stretch"
-                )
+            for ending, (label, write) in {**files, **(more or {})}.items():  # written only when clicked
+                st.download_button(plain(label), write, file + ending, on_click="ignore", width="stretch")
             figure_buttons(figure, file)
 
 

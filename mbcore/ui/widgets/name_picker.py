@@ -1,12 +1,14 @@
 """Picking one name among many. A browser stalls on a list of 50,000, so those are searched here."""
 
-import heapq
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from mbcore.data.dataset import Dataset
+from mbcore.genes import search
 from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.session import session
 from mbcore.ui.widgets.binding import bound
 
 LONGEST_LIST = 2000  # options in a drop-down
@@ -20,10 +22,13 @@ def name_picker(
     names: list[str],
     chosen: str | None,
     change: Callable[[str | None], object],
-    symbols: Mapping[str, str] | None = None,
+    data: Dataset | None = None,
     **looks: Any,
 ) -> None:
-    """A drop-down of `names` and, if they are many, a box that searches them and their ids as one types."""
+    """A drop-down of `names`, with a search of their ids, synonyms and descriptions in `data`.
+
+    The search box shows if the names are many, or once something that is no name was typed.
+    """
     many, search_key = len(names) > LONGEST_LIST, f"search-{key}"
     chosen = chosen if chosen in names else None
     listed = names[:_FIRST] if many else names
@@ -42,34 +47,21 @@ def name_picker(
         st.rerun()  # the whole page, not just the search
 
     @st.fragment
-    def search() -> None:
+    def search_box() -> None:
         hint = f"or search all {len(names):,}"
         text = st.text_input(
             hint, key=search_key, type="search", live=True, placeholder=hint, label_visibility="collapsed"
         )
         if text := text.strip():
-            found = matches(text, names, symbols or {})
+            found = search(text, data or session().source.data, names)[:_MOST_MATCHES]
             with st.container(horizontal=True, gap="xsmall"):
                 for name in found:
                     st.button(plain(name), key=f"match-{key}-{name}", on_click=choose_match, args=(name,))
             if not found:
-                st.caption("No name contains that.")
+                st.caption("No name, id or description contains that.")
 
     with st.container(gap="xsmall"):
-        looks |= {"options": listed, "filter_mode": "contains", "accept_new_options": many}
+        looks |= {"options": listed, "filter_mode": "contains", "accept_new_options": True}
         bound(st.selectbox, key, label, chosen, choose, clearable=True, **looks)
-        if many:
-            search()
-
-
-def matches(text: str, names: list[str], symbols: Mapping[str, str]) -> list[str]:
-    """The closest names that contain the text, or whose id does.
-
-    >>> matches("tp53", ["TP53BP1", "MYC", "TP53"], {}), matches("1_at", ["MYC"], {"1_at": "MYC"})
-    (['TP53', 'TP53BP1'], ['MYC'])
-    """
-    wanted, known = text.casefold(), set(names)
-    spellings = [*zip(names, names, strict=True), *(pair for pair in symbols.items() if pair[1] in known)]
-    hits = ((spelling.casefold().find(wanted), len(spelling), name) for spelling, name in spellings)
-    best = heapq.nsmallest(_MOST_MATCHES, (hit for hit in hits if hit[0] >= 0))
-    return list(dict.fromkeys(name for _, _, name in best))
+        if many or st.session_state.get(search_key):
+            search_box()

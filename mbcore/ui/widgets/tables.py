@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mbcore.data.dataset import Dataset
 from mbcore.export.tables import TITLES
+from mbcore.genes import search
 from mbcore.ui.runtime.session import session
 from mbcore.ui.widgets.answers import click_key
 
@@ -15,7 +17,9 @@ _NUMBERS = {
     "score": ("%.8g", "The measure as the method defines it."),
     "difference": ("%.2f", "Highest group's mean less the lowest's. On log2 values, 1 is a twofold change."),
     "correlation": ("%+.2f", "With the target, for this gene on its own."),
-    "p_value": ("%.2g", "The weakest evidence among the tests that this link passed."),
+    "p_value": ("%.2g", "For a gene, on its own. For a link, the weakest among the tests that it passed."),
+    "effect": ("%+.3g", "Of this gene on its own. A log2 fold change of 1 is twofold."),
+    "fdr": ("%.2g", "The share of chance findings among those with a p-value this small."),
     "low": ("%+.2f", None),
     "high": ("%+.2f", None),
 }
@@ -59,12 +63,17 @@ def table(rows: pd.DataFrame, name: str, *, opens: Iterable[str] = ("gene",), **
 
 
 def searchable_table(
-    rows: pd.DataFrame, name: str, *, opens: Iterable[str] = ("gene",), **looks: Any
+    rows: pd.DataFrame,
+    name: str,
+    *,
+    opens: Iterable[str] = ("gene",),
+    data: Dataset | None = None,
+    **looks: Any,
 ) -> None:
-    search = st.text_input(
-        "Find a gene", key=f"search-{name}", placeholder="Part of its name", width=320
-    ).strip()
-    if search:
-        hits = [rows[column].astype(str).str.contains(search, case=False, regex=False) for column in opens]
-        rows = rows[pd.concat(hits, axis=1).any(axis=1)]
+    """`data` is the prepared data, which knows the ids that the genes had."""
+    hint = "Name, id or description"
+    if text := st.text_input("Find a gene", key=f"search-{name}", placeholder=hint, width=320).strip():
+        genes = rows[list(opens)]
+        found = search(text, data or session().source.data, pd.unique(genes.to_numpy().ravel()))
+        rows = rows[genes.isin(found).any(axis=1)]
     table(rows, name, opens=opens, **looks)

@@ -1,0 +1,89 @@
+"""Every gene's effect against its evidence, with the directly tied genes picked out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from mbcore.association import Differential
+from mbcore.figures import theme
+
+_SMALLEST_P = 1e-300
+_CELLS = 250, 150  # across and up; of the points in one cell only the first can be seen, so only it is sent
+_MOST_LABELS = 12
+_LEADERS = 6  # labelled if there is no blanket
+_LABEL_ROOM = 0.1, 0.045  # of the chart's width and height
+
+
+def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
+    """`members` are the blanket's, surest first."""
+    table = result.table.dropna(subset="effect")
+    table = table.assign(height=-np.log10(table["p_value"].clip(_SMALLEST_P)))
+    found, direct = table["fdr"] <= result.parameters["fdr"], table["gene"].isin(members)
+    groups = [("Could be chance", ~found, theme.FAINT)]
+    if result.is_signed:
+        groups.append((result.ways[1], found & (table["effect"] < 0), theme.BLUE))
+        groups.append((result.ways[0], found & (table["effect"] > 0), theme.RED))
+    else:
+        groups.append(("Differs", found, theme.BLUE))
+    traces = [
+        _points(
+            _visible(table[rows & ~direct], table), f"{name} ({rows.sum():,})", {"color": colour, "size": 5}
+        )
+        for name, rows, colour in groups
+        if rows.any()
+    ]
+    if direct.any():
+        edge = {"color": "black", "width": 1.5}
+        marker = {"color": theme.ORANGE, "size": 13, "symbol": "diamond", "line": edge}
+        traces.append(_points(table[direct], f"In the Markov blanket ({direct.sum():,})", marker))
+    named = table[direct].head(_MOST_LABELS) if direct.any() else table[found].head(_LEADERS)
+    return theme.figure(
+        traces,
+        460,
+        xaxis={"title": theme.text(result.measure), "zeroline": True, "zerolinecolor": theme.FAINT},
+        yaxis={"title": "Evidence (−log10 p)", "rangemode": "tozero"},
+        annotations=_labels(named, table),
+        legend_itemsizing="constant",
+        showlegend=True,
+    )
+
+
+def _points(rows: pd.DataFrame, name: str, marker: dict[str, object]) -> go.Scatter:
+    hover = [
+        f"<b>{theme.text(gene)}</b><br>effect {effect:+.2f}, FDR {fdr:.2g}"
+        for gene, effect, fdr in zip(rows["gene"], rows["effect"], rows["fdr"], strict=True)
+    ]
+    return go.Scatter(
+        x=rows["effect"].to_numpy(np.float32),
+        y=rows["height"].to_numpy(np.float32),
+        mode="markers",
+        name=theme.text(name),
+        marker=marker,
+        customdata=rows[["gene"]].to_numpy(object),
+        hovertext=np.array(hover, object),
+        hoverinfo="text",
+    )
+
+
+def _places(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Where the rows lie, as shares of the chart's width and height."""
+    axes = table[["effect", "height"]]
+    return (rows[axes.columns] - axes.min()) / (axes.max() - axes.min()).clip(1e-300)
+
+
+def _visible(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    return rows[~(_places(rows, table) * _CELLS).round().duplicated()]
+
+
+def _labels(rows: pd.DataFrame, table: pd.DataFrame) -> list[dict[str, object]]:
+    """Names beside their points, without any that would cover an earlier one."""
+    labels: list[dict[str, object]] = []
+    taken = np.empty((0, 2))
+    for (_, row), place in zip(rows.iterrows(), _places(rows, table).to_numpy(), strict=True):
+        if not (np.abs(taken - place) < _LABEL_ROOM).all(axis=1).any():
+            taken = np.vstack([taken, place])
+            at = {"x": row["effect"], "y": row["height"], "yshift": 15, "showarrow": False}
+            labels.append({"text": f"<b>{theme.text(row['gene'])}</b>", "font": {"size": 12}, **at})
+    return labels
