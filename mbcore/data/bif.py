@@ -15,7 +15,9 @@ from mbcore.data.networks import DiscreteNetwork, Network, check_dag
 MOST_CHANCES = 20_000_000  # in all tables together
 MOST_PARENTS = 30
 _TOKEN = re.compile(
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|("[^"\n]*"|[{}()\[\];,|]|(?:[^\s{}()\[\];,|"/]|/(?![/*]))++)', re.DOTALL
+    r'property\s(?:"[^"\n]*"|[^;{}\n])*+;'  # free text, which may hold the // of a URL
+    r'|//[^\n]*|/\*.*?(?:\*/|\Z)|("[^"\n]*"|[{}()\[\];,|]|(?:[^\s{}()\[\];,|"/]|/(?![/*]))++)',
+    re.DOTALL,
 )
 
 Words = list[str]

@@ -1,5 +1,6 @@
 """A table of samples, with everything known about it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -76,10 +77,26 @@ class Dataset:
         return self.frame.columns.difference(self.genes, sort=False).tolist()
 
     def resolve(self, name: object) -> str:
-        """The column that `name` means: itself, or the symbol that replaced this id."""
+        """The column that `name` means: itself, the symbol that replaced this id, or one of its `aliases`."""
         for spelling in (str(name), self.symbols.get(str(name))):
             if spelling and (spelling in self.frame.columns or spelling in self.untouched.columns):
                 return spelling
+        columns = dict.fromkeys([*self.frame.columns, *self.untouched.columns])
+        spellings = [(column, column) for column in columns] + [
+            (spelling, column)
+            for id, symbol in self.symbols.items()
+            for spelling, column in ((symbol, id), (id, symbol))
+            if column in columns
+        ]
+        meant = {
+            column: None
+            for spelling, column in spellings
+            if str(name) in spelling and str(name) in (spelling, *aliases(spelling))
+        }
+        if len(meant) == 1:
+            return next(iter(meant))
+        if meant:
+            raise DataError(f"{name!r} may mean {listing(meant)}. Choose one of them.")
         folded = {column.casefold(): column for column in self.frame.columns}
         close = [folded[match] for match in get_close_matches(str(name).casefold(), folded)]
         hint = f"Close names: {listing(close)}." if close else f"The columns are {listing(self.frame)}."
@@ -123,6 +140,16 @@ def as_dataset(data: Dataset | pd.DataFrame) -> Dataset:
     renamed = [new for new, old in zip(names, given, strict=True) if new != str(old)]
     notes = [f"Repeated names were numbered: {listing(renamed)}."] if renamed else []
     return Dataset(data.set_axis(names, axis=1), names, notes)
+
+
+def aliases(name: str) -> list[str]:
+    """The names that a compound name holds.
+
+    >>> aliases("MIR4640///DDR1"), aliases("TP53 (7157)"), aliases("TP53|7157"), aliases("ENSG01.18")
+    (['MIR4640', 'DDR1'], ['TP53'], ['TP53', '7157'], ['ENSG01'])
+    """
+    bare = re.sub(r" \(\d+\)$|^(ENS[A-Z]*\d+)\.\d+$", r"\1", name)
+    return [part for part in re.split(r"\s*(?:///|[;|])\s*", bare) if part and part != name]
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

@@ -15,11 +15,14 @@ _DOT_LOOKS = {
 
 
 def graphml(nodes: list[str], edges: pd.DataFrame) -> bytes:
-    graph = nx.DiGraph()
+    """Few programs read a mix of arrows and plain links, so among arrows a plain link is one each way."""
+    graph = nx.DiGraph() if (edges["kind"] == "directed").any() else nx.Graph()
     graph.add_nodes_from((node, {"name": node}) for node in nodes)
     for edge in edges.to_dict("records"):
         attributes = _attributes(edge) | {"interaction": edge["kind"]}  # Cytoscape's name for it
         graph.add_edge(edge["source"], edge["target"], **attributes)
+        if edge["kind"] != "directed":
+            graph.add_edge(edge["target"], edge["source"], **attributes)
     file = io.BytesIO()
     nx.write_graphml(graph, file, named_key_ids=True)
     return file.getvalue()

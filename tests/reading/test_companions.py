@@ -68,9 +68,26 @@ def test_of_two_columns_that_fit_the_one_titled_as_names_is_used():
     assert groups("1,2", "batch,sample,group\n1,2,b\n2,1,a\n") == ["a", "b"]
 
 
-@pytest.mark.parametrize("labels", ["1 1 0", "B B A"])
-def test_cls_goes_by_order(labels):
-    assert read(MATRIX, f"3 2 1\n# A B\n{labels}\n").frame["class"].tolist() == ["B", "B", "A"]
+@pytest.mark.parametrize(("labels", "classes"), [("0 0 1", "AAB"), ("B B A", "BBA"), ("y y x", "AAB")])
+def test_cls_goes_by_order(labels, classes):
+    assert read(MATRIX, f"3 2 1\n# A B\n{labels}\n").frame["class"].tolist() == list(classes)
+
+
+def test_a_sample_is_left_out_after_its_label_is_joined():
+    data = read(MATRIX, "3 2 1\n# A B\n0 0 1\n", roles={"s2": "ignore"})
+    assert data.frame["class"].to_dict() == {"s1": "A", "s3": "B"}
+
+
+def test_a_longer_name_is_another_sample_where_the_rest_match_exactly():
+    assert groups("P1_normal,P2", "id,group\nP1,tumour\nP2,tumour\n") == ["?", "tumour"]
+    sheet = "patient,sample,group\nTCGA-ZZ-0001,TCGA-ZZ-0001-01,a\nTCGA-ZZ-0002,TCGA-ZZ-0002-01,b\n"
+    assert groups("TCGA-ZZ-0001-11A,TCGA-ZZ-0002-01A", sheet) == ["?", "b"]
+
+
+@pytest.mark.parametrize("cell", ["[Not Available]", "[Discrepancy]", "[Unknown]", "-666"])
+def test_placeholders_are_missing(cell):
+    frame = read(MATRIX, f"id,stage,dose\ns1,I,1\ns2,{cell},{cell}\ns3,II,5\n").frame
+    assert frame[["stage", "dose"]].isna().all(axis=1).tolist() == [False, True, False]
 
 
 def test_cls_of_numbers_and_of_the_wrong_length():

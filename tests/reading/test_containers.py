@@ -101,6 +101,22 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet():
         read(content.getvalue())
 
 
+def test_a_far_cell_that_is_only_formatted():
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"strings_to_numbers": True}) as book:
+        sheet = book.add_worksheet()
+        for row, line in enumerate(TEXT.decode().split()):
+            sheet.write_row(row, 0, line.split(","))
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    same(read(content.getvalue()), read(TEXT))
+
+
+def test_an_archive_in_an_archive():
+    inner = zipped({"a.csv": TEXT})
+    same(read(zipped({"inner.zip": inner})), read(TEXT))
+    with pytest.raises(mbcore.DataError, match=r"a\.zip.*archive within an archive"):
+        read(zipped({"a.zip": inner, "b.zip": inner}))
+
+
 def test_sheets():
     design = pd.DataFrame({"group": list("cba")}, ["s3", "s2", "s1"])
     book = workbook(design=design, counts=FRAME, halved=FRAME[:1] / 2)
@@ -128,7 +144,6 @@ def test_one_file_a_sample():
         (b"gene,s1,s2\n", "no rows"),
         (b'gene,s1\n"TP53,1\nJUN,1\nMYC",2\n', "quotation mark"),
         (b"gene,about,s1\nA,x,1\nB,y, z,2\nC,x,3\n", "'B' has more cells"),
-        (b"sample,gene,value\na,A,1\na,B,2\nb,A,3\nb,B,4\n", "Reshape"),
         (b"#1.2\n3\t2\nName\tDescription\ta\tb\ng1\tx\t1\t2\ng2\ty\t3", "complete"),
         (b"2 2 1\n# A B\n0 1\n", "sample sheet"),
     ],

@@ -81,12 +81,6 @@ def test_a_merged_cell_labels_all_of_its_rows():
     assert read(table("gene,a,b,c,d"), sheet).frame["group"].tolist() == ["WT", "WT", "KO", "KO"]
 
 
-def test_the_wells_of_a_qpcr_plate_are_not_samples():
-    wells = "".join(f"A{n}{gene},{gene},m{n},2{n}.5\n" for n in range(3) for gene in GENES)
-    with pytest.raises(mbcore.DataError, match="Reshape"):
-        read("Well,Target,Sample,Cq\n" + wells)
-
-
 def test_the_strands_of_star_are_one_sample():
     files = [upload(f"N_unmapped\t9\t9\t9\nTP53\t{n}\t1\t2\n", f"s{n}_ReadsPerGene.out.tab") for n in (3, 4)]
     assert mbcore.read(files).frame.to_dict() == {"TP53": {"s3": 3, "s4": 4}}

@@ -24,6 +24,18 @@ MATRICES = [
     "10x_pbmc68k_reduced.h5ad",
     "sachs.2005.continuous.txt",
 ]
+EXPORTS = [
+    "degust_example-results.csv.gz",
+    "anole_genes.fpkm_tracking.gz",
+    "fragpipe_combined_protein.tsv.gz",
+    "proteinGroups_emmott.txt.gz",
+    "npx_data1.xlsx",
+    "RCCCollector1_rat_tcdd.csv",
+    "GDS507.soft.gz",
+    "GP_otu_table_rand_short.txt.gz",
+    "10x",
+    "filtered_feature_bc_matrix.h5",
+]
 
 
 @pytest.fixture
@@ -37,14 +49,16 @@ def expectations(uploads):
 
 
 def check_annotations(frame, expected):
+    """The expectations count CMap's -666 as a value, which is read as missing."""
     for name, levels in expected.items():
         if isinstance(levels, str):
-            assert frame[name].nunique() == int(levels.split()[0]), name
+            has_code = name.startswith(("mfc_", "pert_", "x_")) and frame[name].isna().any()
+            assert frame[name].nunique() + has_code == int(levels.split()[0]), name
         else:
             spelled = (
                 frame[name].dropna().map(lambda value: value if isinstance(value, str) else f"{value:g}")
             )
-            assert spelled.value_counts().to_dict() == levels, name
+            assert spelled.value_counts().to_dict() == {k: n for k, n in levels.items() if k != "-666"}, name
 
 
 @pytest.mark.parametrize("name", MATRICES)
@@ -83,6 +97,27 @@ def test_sample_sheet(uploads, expectations, name):
     check_annotations(mbcore.read(upload(matrix), uploads / name).frame, expected["phenotype_columns"])
 
 
+@pytest.mark.parametrize("name", EXPORTS)
+def test_export(shared, name):
+    folder = shared / "data" / "exports"
+    expected = json.loads((folder / "EXPECTED.json").read_text(encoding="utf-8"))[name]
+    data = mbcore.read([folder / each for each in expected.get("files", [name])])
+    assert (len(data.frame), len(data.genes)) == (expected["n_samples"], expected["n_genes"])
+    for spot in expected["spot_values"]:
+        assert data.frame.loc[spot["sample"], spot["gene"]] == spot["value"]
+    assert set(expected.get("annotations", [])) <= set(data.annotations)
+
+
+def test_a_plate_of_one_target_is_refused(shared):
+    with pytest.raises(mbcore.DataError, match="long table of one gene or target only, RNase P"):
+        mbcore.read(shared / "data" / "exports" / "quantstudio_example04.txt")
+
+
+def test_another_matrix_of_an_anndata_file(uploads):
+    scaled, raw = (mbcore.read(uploads / "10x_pbmc68k_reduced.h5ad", layer=each) for each in (None, "raw"))
+    assert scaled.frame["HES4"].min() < 0 == raw.frame["HES4"].min()
+
+
 def test_a_series_without_a_table_says_where_the_counts_are(uploads):
     with pytest.raises(mbcore.DataError, match=r"no expression table.*supplementary"):
         mbcore.read(uploads / "GSE99709_series_matrix.txt.gz")
@@ -103,6 +138,7 @@ def test_symbols_and_classes(uploads):
     data = mbcore.read(uploads / "all_aml_train.gct", uploads / "all_aml_train.cls")
     assert data.frame["class"].tolist() == [name[:3] for name in data.frame.index]
     assert (data.target, data.symbols) == ("class", {})
+    assert data.descriptions["X95735_at"] == "Zyxin"
 
 
 @pytest.mark.parametrize(

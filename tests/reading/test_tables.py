@@ -68,6 +68,11 @@ def test_names_stay_as_typed(samples):
     ("encoding", "name"),
     [
         ("cp1252", "“WT”"),
+        ("cp1253", "TNF-α"),
+        ("cp1253", "Pparγ"),
+        ("cp1253", "Nfκb"),
+        ("cp1253", "PKCδ"),
+        ("cp1253", "5μM"),
         ("cp932", "肝臓"),
         ("gbk", "对照"),
         ("cp1250", "kůže"),
@@ -127,12 +132,22 @@ def test_an_ambiguous_number_is_asked_about():
     assert [read(table, decimal=mark).frame.iloc[0, 0] for mark in ".,"] == [1046, 1.046]
 
 
-@pytest.mark.parametrize("cell", ["n/a", "#DIV/0!", "<0.01", "oops"])
+@pytest.mark.parametrize("cell", ["n/a", "#DIV/0!", "oops"])
 def test_a_slip_is_missing_and_reported(cell):
     for table in CLEAN, MESSY["samples in rows"]:
         data = read(table.replace("8", cell))
         assert data.frame["g3"].isna().tolist() == [False, True, False]
         assert noted(data, cell, "g3")
+
+
+@pytest.mark.parametrize(("cell", "value"), [("<0.01", -1), ("< LOD", -1), ("-Inf", -1), ("Undetermined", 1)])
+def test_beyond_detection_is_not_missing(cell, value):
+    for table in CLEAN, MESSY["samples in rows"]:
+        assert read(table.replace("8", cell)).frame["g3"].tolist() == [7, value * np.inf, 9]
+
+
+def test_a_gene_that_is_never_detected_is_a_gene():
+    assert read(CLEAN + "g4" + ",Undetermined" * 3).genes == ["g1", "g2", "g3", "g4"]
 
 
 def test_repeats_and_dates_are_kept_and_pointed_out():

@@ -7,7 +7,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, unique_names
 from mbcore.data.reading import names
 from mbcore.data.reading.matrix import Matrix
-from mbcore.data.reading.sheets import join_sheet
+from mbcore.data.reading.sheets import join_sheet, names_samples
 from mbcore.data.reading.source import blaming
 from mbcore.data.reading.table import Table
 
@@ -15,11 +15,8 @@ Sheets = list[tuple[str, list[Table]]]  # each file's name and tables
 
 
 def assemble(matrix: Matrix, sheets: Sheets, roles: dict[str, str]) -> Dataset:
-    notes, size, parts = matrix.notes, len(matrix.genes), [matrix.annotations]
-    for name, tables in sheets:
-        with blaming(name):
-            parts.append(join_sheet(matrix.samples, size, tables, notes))
-    annotations = pd.concat(parts, axis=1)
+    notes, size = matrix.notes, len(matrix.genes)
+    annotations = _joined(matrix, sheets)
     annotations = annotations.loc[:, [roles.get(title) != "ignore" for title in annotations.columns]]
     ids = matrix.genes.columns.tolist()
     columns = _numbered([*ids, *annotations.columns], "name", notes)
@@ -39,11 +36,26 @@ def assemble(matrix: Matrix, sheets: Sheets, roles: dict[str, str]) -> Dataset:
             f"These look like genes that Excel turned into dates: {listing(dates)}. "
             "They are kept as they are; correct them in the original file."
         )
-    symbols = {gene: matrix.symbols[id] for gene, id in zip(genes, ids, strict=True) if id in matrix.symbols}
+    symbols, descriptions = (
+        {gene: known[id] for gene, id in zip(genes, ids, strict=True) if id in known}
+        for known in (matrix.symbols, matrix.descriptions)
+    )
     titled = (facts[place] for place in names.titled(facts, names.TARGET_TITLE))
     target = next((title for title in titled if frame[title].nunique() > 1), None)
     genes += [title for title in facts if roles.get(title) == "gene"]
-    return Dataset(frame, genes, notes, target=target, symbols=symbols, reading=matrix.reading)
+    return Dataset(
+        frame, genes, notes, target=target, symbols=symbols, descriptions=descriptions, reading=matrix.reading
+    )
+
+
+def _joined(matrix: Matrix, sheets: Sheets) -> pd.DataFrame:
+    """Sheets that name the samples go first, as a sheet of patients is joined through what they add."""
+    annotations = matrix.annotations.reindex(range(len(matrix.genes)))
+    for name, tables in sorted(sheets, key=lambda sheet: not names_samples(sheet[1], matrix.samples or [])):
+        with blaming(name):
+            joined = join_sheet(matrix.samples, annotations, tables, matrix.notes)
+        annotations = pd.concat([annotations, joined], axis=1)
+    return annotations
 
 
 def _numbered(typed: list[str], noun: str, notes: list[str]) -> list[str]:

@@ -3,13 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from mbcore.core.compute import Floats
 from mbcore.core.text import count, listing
 from mbcore.data.reading import names
 from mbcore.data.reading.grid import BLANK, GAP, TEXT, Grid
+from mbcore.data.reading.spelling import TOO_HIGH, TOO_LOW, is_spelled
 from mbcore.data.reading.table import Table
 
 MOST_STATES = 25  # of a network's variable
@@ -18,14 +22,16 @@ NEAR_END = 100  # annotations stand before or after the genes, not among them
 BACTERIAL = re.compile("[a-z]{3}[A-Z]")  # yeaR is a gene
 SPACING = re.compile(r"(?<=[A-Za-z])[-_](?=[A-Za-z])|(?<!\d) | (?!\d)")
 SHORT_LABELS = ("no", "wt", "ko", "m", "f")
+NOT_APPLICABLE = -666  # CMap's code
 MANY_GENES = 50  # among this many, a column named "target" is not one of them
 
 
 def split_columns(table: Table, roles: dict[str, str], notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The genes and the annotations."""
     table = Table([title or f"column {place + 1}" for place, title in enumerate(table.header)], table.body)
-    discrete = _is_discrete(table.body)
-    is_gene = ~table.body.is_text | discrete
+    is_text = table.body.is_text & ~_never_detected(table.body)
+    discrete = _is_discrete(table.body, is_text)
+    is_gene = ~is_text | discrete
     facts = [] if discrete else [p for p in _numeric_annotations(table) if table.header[p] not in roles]
     if facts:
         is_gene[facts] = False
@@ -37,19 +43,22 @@ def split_columns(table: Table, roles: dict[str, str], notes: list[str]) -> tupl
             is_gene[place], is_annotation[place] = roles[title] == "gene", roles[title] == "annotation"
     annotations = annotations_of(table.columns(np.flatnonzero(is_annotation)), notes)
     genes = table.columns(np.flatnonzero(is_gene))
-    frame = pd.DataFrame(genes.body.values, copy=False)
-    is_label = table.body.is_text[is_gene] | discrete
+    is_label = is_text[is_gene] | discrete
+    frame = pd.DataFrame(with_limits(genes.columns(np.flatnonzero(~is_label)), notes), copy=False)
     if is_label.any():
+        frame.columns = pd.Index(np.flatnonzero(~is_label))
         frame = pd.DataFrame(
-            {p: pd.Categorical(_labels(genes.body, p)) if is_label[p] else frame[p] for p in frame.columns}
+            {
+                p: pd.Categorical(_labels(genes.body, p)) if label else frame[p]
+                for p, label in enumerate(is_label)
+            }
         )
-    _note_gaps(genes.columns(np.flatnonzero(~is_label)), notes)
     return _titled(frame, genes.header), annotations
 
 
 def annotations_of(table: Table, notes: list[str]) -> pd.DataFrame:
     """Each column as numbers if it is numbers, bar a few slips, and otherwise as the text that was typed."""
-    columns, slips = {}, []
+    columns, slips, table = {}, [], _without_codes(table, notes)
     for place, title in enumerate(table.header):
         values, kinds, text = table.body.values[:, place], table.body.kinds(place), _labels(table.body, place)
         numbers, words = set(text[kinds == 0]), set(text[kinds == TEXT])
@@ -64,6 +73,18 @@ def annotations_of(table: Table, notes: list[str]) -> pd.DataFrame:
     if slips:
         notes.append(f"Treated as missing, among numbers: {listing(dict.fromkeys(slips), 3)}.")
     return _titled(pd.DataFrame(columns, index=pd.RangeIndex(table.body.shape[0])), table.header)
+
+
+def _without_codes(table: Table, notes: list[str]) -> Table:
+    """-666 is a gap, in a column that has no other negative number."""
+    body = table.body
+    coded = body.values == NOT_APPLICABLE
+    coded &= ~((body.values < 0) & ~coded).any(axis=0)
+    if not coded.any():
+        return table
+    notes.append("Treated -666 in the annotations as missing: it is CMap's code for 'does not apply'.")
+    values, codes = np.where(coded, np.nan, body.values), np.where(coded, BLANK, body.codes)
+    return replace(table, body=replace(body, values=values, codes=codes))
 
 
 def _titled(frame: pd.DataFrame, titles: list[str]) -> pd.DataFrame:
@@ -93,11 +114,11 @@ def _spelled_alike(labels: np.ndarray, title: str, notes: list[str]) -> np.ndarr
     return np.array([changes.get(label, label) for label in labels], object)
 
 
-def _is_discrete(body: Grid) -> bool:
+def _is_discrete(body: Grid, is_text: np.ndarray) -> bool:
     """Whether these are the states of a network or genotypes, so that the text columns are variables too."""
-    if body.is_text.sum() < max(2, body.shape[1] / 4):
+    if is_text.sum() < max(2, body.shape[1] / 4):
         return False
-    numbers = body.values[:, ~body.is_text]
+    numbers = body.values[:, ~is_text]
     numbers = numbers[np.isfinite(numbers)]
     few = len(np.unique(numbers)) <= min(MOST_STATES, body.shape[0] / 2)
     return few and bool((numbers == np.round(numbers)).all())
@@ -122,13 +143,43 @@ def _numeric_annotations(table: Table) -> list[int]:
     return sorted(facts) if len(numeric) - len(facts) >= 2 else []
 
 
-def _note_gaps(genes: Table, notes: list[str]) -> None:
-    gaps = np.isnan(genes.body.values)
+def _never_detected(body: Grid) -> np.ndarray:
+    """The columns that say Undetermined or <LOD throughout. They are genes, though they hold no number."""
+    found = body.is_text & (body.tally[TEXT] == 0)
+    for place in np.flatnonzero(found):
+        words = set(body.words[body.codes[body.kinds(place) > GAP, place]])
+        found[place] = len(words) == 1 and np.isinf(_limits(np.array(list(words)))).all()
+    return np.asarray(found)
+
+
+def _limits(words: np.ndarray) -> Floats:
+    typed = pa.array(words, pa.string())
+    return np.select([is_spelled(typed, TOO_LOW), is_spelled(typed, TOO_HIGH)], [-np.inf, np.inf], np.nan)
+
+
+def with_limits(genes: Table, notes: list[str]) -> Floats:
+    """The values, with −inf where one was too low to detect and +inf where too high. Other words are gaps."""
+    body = genes.body
+    gaps = np.isnan(body.values)
     if not gaps.any():
-        return
-    codes = np.flatnonzero(np.bincount(genes.body.codes[gaps]))
-    words = dict.fromkeys(repr(word[:20]) for word in genes.body.words[codes[codes > BLANK]])
-    columns = [genes.header[place] for place in np.flatnonzero(gaps.any(axis=0))]
-    written = f" ({listing(words)})" if words else ""
-    cells = count(int(gaps.sum()), "cell")
-    notes.append(f"Treated {cells} without a number{written} as missing, in {listing(columns, 3)}.")
+        return body.values
+    codes = body.codes[gaps]
+    uses = np.bincount(codes)
+    used = np.flatnonzero(uses)
+    limits = np.full(len(uses), np.nan)
+    limits[used] = np.where(body.word_kinds[used] == GAP, np.nan, _limits(body.words[used]))
+    columns = listing((genes.header[place] for place in np.flatnonzero(gaps.any(axis=0))), 3)
+    for meaning, found in (
+        ("missing", used[np.isnan(limits[used])]),
+        ("beyond the limit of detection", used[np.isinf(limits[used])]),
+    ):
+        if found.size:
+            words = dict.fromkeys(repr(word[:20]) for word in body.words[found[found > BLANK]])
+            written = f" ({listing(words)})" if words else ""
+            cells = count(int(uses[found].sum()), "cell")
+            notes.append(f"Treated {cells} without a number{written} as {meaning}, in {columns}.")
+    if not np.isinf(limits).any():
+        return body.values
+    values = body.values.copy()
+    values[gaps] = limits[codes]
+    return values

@@ -83,6 +83,7 @@ def split(block: bytes, separator: str) -> tuple[pa.Array, np.ndarray]:
 
 def as_typed(cells: pa.Array, separator: str) -> pa.Array:
     cells = pc.replace_substring(pc.replace_substring(cells, QUOTED_SEPARATOR, separator), QUOTED_BREAK, "\n")
+    cells = pc.replace_substring_regex(cells, r"^'(\s*[=+@-])", r"\1")  # it kept a name from being a formula
     return pc.utf8_trim(cells, " \t\n\xa0\u200b\ufeff")
 
 

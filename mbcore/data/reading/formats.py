@@ -10,44 +10,69 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.bif import parse_bif
 from mbcore.data.networks import Network
-from mbcore.data.reading import binary, limits
+from mbcore.data.reading import binary, cells, instruments, limits
 from mbcore.data.reading.delimited import read_delimited
-from mbcore.data.reading.gct import CLS_START, cls_table, gct_matrix, is_gct
-from mbcore.data.reading.geo import geo_matrix, geo_samples, is_geo
-from mbcore.data.reading.matrix import Layout, Matrix, to_matrix
+from mbcore.data.reading.gct import CLS_START, cls_table, gct_matrix
+from mbcore.data.reading.geo import geo_matrix, geo_samples, is_geo, soft_matrix
+from mbcore.data.reading.grid import Grid
+from mbcore.data.reading.layout import Layout
+from mbcore.data.reading.long import long_matrix
+from mbcore.data.reading.matrix import Matrix, to_matrix
 from mbcore.data.reading.orientation import GENES_IN_ROWS
-from mbcore.data.reading.source import File, blaming, decompressed, name_of
+from mbcore.data.reading.source import File, blaming, decompressed, name_of, text_file
 from mbcore.data.reading.table import Table, find_table
 
 BIF_START = re.compile(r"^\s*(network\s[^\n]*\s*\{|variable\s+\S+\s*\{)", re.M)
 OPENING = 2000  # characters that show the format
 BINARY = (*binary.WORKBOOK, binary.PARQUET, binary.HDF5)
 EXTENSIONS = re.compile(
-    r"(\.(gz|txt|tsv|csv|tab|sf|out|counts?|htseq|genes|results|bam)|[._]?ReadsPerGene)+$"
+    r"(\.(gz|txt|tsv|csv|tab|sf|out|counts?|htseq|genes|results|bam|RCC|rcc)|[._]?ReadsPerGene)+$"
+)
+# Each gives None for a grid that lacks its signature.
+SIGNED_FORMATS = (
+    gct_matrix,
+    geo_matrix,
+    soft_matrix,
+    instruments.nanostring_matrix,
+    instruments.olink_matrix,
+    instruments.mothur_matrix,
 )
 
 
 def matrix_in(file: File, layout: Layout) -> Matrix:
     if file.start.startswith(binary.HDF5):
-        return binary.anndata_matrix(file)
+        return cells.hdf5_cells(file, layout.layer).dense()
     if file.start.startswith(binary.PARQUET):
-        return to_matrix(binary.parquet_table(file), layout)
+        return _table_matrix(binary.parquet_table(file), layout)
     if file.start.startswith(binary.WORKBOOK):
         return _workbook_matrix(file, layout)
-    if CLS_START.match(_text(file, OPENING)):
+    if file.start.startswith(cells.MATRIX_MARKET):
+        raise DataError("A Matrix Market file has no names. Give it as matrix.mtx with its two .tsv files.")
+    opening = text_in(file, OPENING)
+    if CLS_START.match(opening):
         raise DataError("It is a CLS file, which holds only class labels. Give it as the sample sheet.")
-    grid = read_delimited(file, layout.decimal, layout.progress)
-    if is_gct(grid):
-        return gct_matrix(grid, layout)
-    if is_geo(grid):
-        return geo_matrix(grid, layout)
-    return to_matrix(find_table(grid, layout.header), layout)
+    if instruments.RCC_START.match(opening):
+        file = text_file(file.name, instruments.rcc_counts(text_in(file)))
+    elif instruments.QPCR_START.match(opening) and (results := instruments.qpcr_results(text_in(file))):
+        grid = read_delimited(text_file(file.name, results), layout.decimal, layout.progress)
+        return _table_matrix(Table(grid.row(0), grid.take(slice(1, None))), layout)
+    return _grid_matrix(read_delimited(file, layout.decimal, layout.progress), layout)
+
+
+def _grid_matrix(grid: Grid, layout: Layout) -> Matrix:
+    found = (reader(grid, layout) for reader in SIGNED_FORMATS)
+    return next(filter(None, found), None) or _table_matrix(find_table(grid, layout.header), layout)
+
+
+def _table_matrix(table: Table, layout: Layout) -> Matrix:
+    return long_matrix(table, layout) or to_matrix(table, layout)
 
 
 def merged_matrix(files: list[File], layout: Layout) -> Matrix:
     """One file a sample, as HTSeq, salmon, kallisto and RSEM write them."""
     columns: list[pd.Series] = []
     symbols: dict[str, str] = {}
+    descriptions: dict[str, str] = {}
     notes: list[str] = []
     for file in files:
         layout.progress.report(len(columns) / len(files), "joining the files")
@@ -61,6 +86,7 @@ def merged_matrix(files: list[File], layout: Layout) -> Matrix:
         limits.check_cells(len(files), part.genes.shape[1])
         columns.append(part.genes.iloc[0])
         symbols |= part.symbols
+        descriptions |= part.descriptions
         notes += part.notes
     genes = pd.concat(columns, axis=1, ignore_index=True).T
     joined = f"Joined {count(len(files), 'file')}, one a sample."
@@ -72,15 +98,18 @@ def merged_matrix(files: list[File], layout: Layout) -> Matrix:
         genes.iloc[:, :0],
         symbols,
         [joined, *dict.fromkeys(notes)],
-        {"orientation": GENES_IN_ROWS},
+        {"orientation": GENES_IN_ROWS, "evidence": {"Format": "One file for each sample."}},
+        descriptions,
     )
 
 
 def network_in(file: File) -> Network | None:
-    return parse_bif(_text(file)) if BIF_START.search(_text(file, OPENING)) else None
+    return parse_bif(text_in(file)) if BIF_START.search(text_in(file, OPENING)) else None
 
 
-def tables_in(file: File, header: bool | None = None, decimal: str | None = None) -> list[Table]:
+def tables_in(
+    file: File, header: bool | None = None, decimal: str | None = None, cls_class: str | None = None
+) -> list[Table]:
     """A sample sheet, gene annotation or graph. A workbook gives a table a sheet."""
     if file.start.startswith(binary.PARQUET):
         return [binary.parquet_table(file)]
@@ -88,23 +117,24 @@ def tables_in(file: File, header: bool | None = None, decimal: str | None = None
         largest, *others = binary.workbook_sheets(file).values()
         sheets = [largest, *(sheet for sheet in others if min(sheet.height, sheet.width) > 1)]
         return [find_table(binary.sheet_grid(s, decimal), header) for s in sheets]
-    if CLS_START.match(_text(file, OPENING)):
-        return [cls_table(_text(file))]
+    if CLS_START.match(text_in(file, OPENING)):
+        return [cls_table(text_in(file), cls_class)]
     grid = read_delimited(file, decimal, Progress())
     return [geo_samples(grid) if is_geo(grid) else find_table(grid, header)]
 
 
 def _workbook_matrix(file: File, layout: Layout) -> Matrix:
     sheets = binary.workbook_sheets(file)
-    sheet = next(iter(sheets)) if layout.sheet is None else layout.sheet
+    is_qpcr = "Results" in sheets and not {"Sample Setup", "Amplification Data"}.isdisjoint(sheets)
+    sheet = layout.sheet or ("Results" if is_qpcr else next(iter(sheets)))
     if sheet not in sheets:
         raise DataError(f"It has no sheet named {sheet!r} with data in it. Choose from {listing(sheets)}.")
-    matrix = to_matrix(find_table(binary.sheet_grid(sheets[sheet], layout.decimal), layout.header), layout)
+    matrix = _grid_matrix(binary.sheet_grid(sheets[sheet], layout.decimal), layout)
     matrix.reading |= {"sheet": sheet, "sheets": list(sheets)}
     if len(sheets) > 1 and layout.sheet is None:
-        matrix.notes.append(
-            f"Read the largest sheet, {sheet}. The workbook also has {listing(list(sheets)[1:])}."
-        )
+        others = listing(name for name in sheets if name != sheet)
+        which = "sheet" if is_qpcr else "largest sheet,"
+        matrix.notes.append(f"Read the {which} {sheet}. The workbook also has {others}.")
     return matrix
 
 
@@ -116,7 +146,7 @@ def _sample_names(files: list[File]) -> list[str]:
     return [EXTENSIONS.sub("", path.name) for path in paths]
 
 
-def _text(file: File, most: int = -1) -> str:
+def text_in(file: File, most: int = -1) -> str:
     if file.start.startswith(BINARY):
         return ""
     with file.text() as stream:

@@ -8,17 +8,17 @@ from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
 from mbcore.data.reading.columns import annotations_of
 from mbcore.data.reading.grid import BLANK, Grid
-from mbcore.data.reading.matrix import Layout, Matrix, genes_in_rows
+from mbcore.data.reading.layout import Layout
+from mbcore.data.reading.matrix import Matrix, genes_in_rows
+from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
 
 CLS_START = re.compile(r"\s*(\d{1,9}\s+\d{1,9}\s+1\s*\n\s*#|#numeric\s)")
 
 
-def is_gct(grid: Grid) -> bool:
-    return grid.words[grid.codes[0, 0]] in ("#1.2", "#1.3")
-
-
-def gct_matrix(grid: Grid, layout: Layout) -> Matrix:
+def gct_matrix(grid: Grid, layout: Layout) -> Matrix | None:
+    if grid.words[grid.codes[0, 0]] not in ("#1.2", "#1.3"):
+        return None
     rows = np.flatnonzero((grid.codes != BLANK).any(axis=1))
     sizes = " ".join(grid.row(rows[1])).split() if len(rows) > 3 else []
     if len(sizes) not in (2, 4) or not all(re.fullmatch("[0-9]{1,9}", size) for size in sizes):
@@ -38,16 +38,16 @@ def gct_matrix(grid: Grid, layout: Layout) -> Matrix:
         )
     above = grid.take(rows[3 : 3 + sample_rows], slice(len(header)))
     facts = Table(above.column(0), above.take(columns=slice(1 + gene_columns, None)).transposed)
-    if (facts.body.values == -666).any():
-        notes.append("Some annotations hold -666, CMap's code for 'does not apply'. It is kept as written.")
     body = grid.take(rows[3 + sample_rows :], slice(len(header)))
     table = Table(header, body)
     if gene_columns > 1 and np.array_equal(body.values[:, 0], range(found[0])):  # GTEx numbers its rows
         table, gene_columns = table.columns(np.arange(1, len(header))), gene_columns - 1
-    return genes_in_rows(table, layout, annotations_of(facts, notes), notes, gene_columns)
+    return genes_in_rows(
+        table, layout, annotations_of(facts, notes), notes, range(1, 1 + gene_columns), "GCT"
+    )
 
 
-def cls_table(text: str) -> Table:
+def cls_table(text: str, cls_class: str | None) -> Table:
     """Annotations without sample names, in the order of the matrix's columns."""
     first, *lines = [line.split() for line in text.replace("#", "# ").splitlines() if line.strip()]
     if first[0] == "#":
@@ -62,10 +62,23 @@ def cls_table(text: str) -> Table:
     if set(seen) <= set(classes):
         seen = classes
     elif set(seen) <= set(numbers := [str(place) for place in range(len(classes))]):
-        seen = numbers
+        seen = _numbering(seen, numbers, classes, cls_class)
     elif len(seen) != len(classes):  # otherwise the classes are named in order of first appearance
         raise DataError(f"Line 2 names the classes {listing(classes)}, but line 3 uses {listing(seen)}.")
     named = dict(zip(seen, classes, strict=True))
     return Table(
         ["class"], Grid.of_objects(np.array([[named[label]] for label in labels], object)), has_header=False
     )
+
+
+def _numbering(seen: list[str], numbers: list[str], classes: list[str], cls_class: str | None) -> list[str]:
+    """The label of each class. GenePattern counts the classes from 0, and GSEA names them as they appear."""
+    appearing = seen + [number for number in numbers if number not in seen]
+    if appearing == numbers:
+        return numbers
+    telling = next(label for label, number in zip(appearing, numbers, strict=True) if label != number)
+    ways = {classes[order.index(telling)]: order for order in (appearing, numbers)}
+    if cls_class not in ways:
+        question = f"GSEA and GenePattern read this CLS file differently. Which class is labelled {telling}?"
+        raise Question(question, "cls_class", {name: name for name in ways})
+    return ways[cls_class]

@@ -1,4 +1,4 @@
-"""The series matrix of NCBI's Gene Expression Omnibus."""
+"""The series matrix and SOFT data set of NCBI's Gene Expression Omnibus."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,11 +9,18 @@ import numpy as np
 from mbcore.core.errors import DataError
 from mbcore.data.reading.columns import annotations_of
 from mbcore.data.reading.grid import BLANK, Grid
-from mbcore.data.reading.matrix import Layout, Matrix, genes_in_rows
+from mbcore.data.reading.layout import Layout
+from mbcore.data.reading.matrix import Matrix, genes_in_rows
 from mbcore.data.reading.table import Table
 
 BEGIN, END = "!series_matrix_table_begin", "!series_matrix_table_end"
-PLAIN_FIELDS = {"!Sample_title": "title", "!Sample_source_name_ch1": "source"}
+SOFT_BEGIN, SOFT_END = "!dataset_table_begin", "!dataset_table_end"
+PLAIN_FIELDS = {
+    "!Sample_title": "title",
+    "!Sample_source_name_ch1": "source",
+    "!Sample_source_name_ch2": "source (channel 2)",
+}
+NEXT_CHARACTERISTIC = re.compile(r"[;,]\s*(?=[A-Za-z][^:;,]{0,40}:\s)")  # as in Age: 45; Sex: M
 REPLICATE = re.compile(
     r"[\W_]*(((bio|tech)[a-z]*[\W_]*)?(rep(licate|eat)?|sample|patient|donor|mouse|subject)[\W_]*(\d+|[a-z])"
     r"|(?<!\d)\d+|(?<=[\W_])[a-z])\W*$",
@@ -22,10 +29,12 @@ REPLICATE = re.compile(
 
 
 def is_geo(grid: Grid) -> bool:
-    return any(key.startswith(("!Sample_geo_accession", BEGIN)) for key in grid.take(slice(2000)).column(0))
+    return any(key in ("!Sample_geo_accession", BEGIN) for key in grid.take(slice(2000)).column(0))
 
 
-def geo_matrix(grid: Grid, layout: Layout) -> Matrix:
+def geo_matrix(grid: Grid, layout: Layout) -> Matrix | None:
+    if not is_geo(grid):
+        return None
     keys = grid.column(0)
     if BEGIN not in keys or END not in keys[keys.index(BEGIN) :]:
         raise DataError("This GEO series stops before its table ends. Download it again.")
@@ -42,7 +51,34 @@ def geo_matrix(grid: Grid, layout: Layout) -> Matrix:
     if table.header[1:] != samples.body.column(0):
         raise DataError("The samples of its table are not those that it describes. Download it again.")
     facts = annotations_of(samples.columns(list(range(1, len(samples.header)))), notes)
-    return genes_in_rows(table, layout, facts, samples.notes + notes, gene_columns=0)
+    return genes_in_rows(table, layout, facts, samples.notes + notes, [], "A GEO series matrix")
+
+
+def soft_matrix(grid: Grid, layout: Layout) -> Matrix | None:
+    """A GDS file: subsets that list their samples, then the table."""
+    opening = grid.take(slice(100)).column(0)
+    if any(key.startswith(("^SERIES", "^SAMPLE")) for key in opening):
+        raise DataError("It is a GEO family file. Download the series matrix from the same page instead.")
+    if not any(key.startswith("^DATASET") for key in opening):
+        return None
+    keys = grid.column(0)
+    if SOFT_BEGIN not in keys or SOFT_END not in keys[keys.index(SOFT_BEGIN) + 3 :]:
+        raise DataError("This GEO data set stops before its table ends. Download it again.")
+    begin = keys.index(SOFT_BEGIN)
+    table = Table(grid.row(begin + 1), grid.take(slice(begin + 2, keys.index(SOFT_END, begin + 3))))
+    samples = [title for title in table.header[1:] if title.startswith("GSM")]
+    columns: dict[str, list[str]] = defaultdict(lambda: [""] * len(samples))
+    for block in "\n".join(keys[:begin]).split("^SUBSET")[1:]:
+        subset = dict(re.findall(r"^!subset_(\w+) = (.*)", block, re.M))
+        members = set(subset.get("sample_id", "").split(","))
+        for place, sample in enumerate(samples):
+            if sample in members:
+                columns[subset.get("type", "subset")][place] = subset.get("description", "")
+    notes: list[str] = []
+    cells = np.array(list(columns.values()), object).reshape(len(columns), len(samples))
+    facts = annotations_of(Table(list(columns), Grid.of_objects(cells.T)), notes)
+    about = [place for place, title in enumerate(table.header) if not title.startswith("GSM")]
+    return genes_in_rows(table, layout, facts, notes, about, "A GEO SOFT data set")
 
 
 def geo_samples(grid: Grid) -> Table:
@@ -59,10 +95,10 @@ def geo_samples(grid: Grid) -> Table:
             if key in PLAIN_FIELDS:
                 columns[PLAIN_FIELDS[key]][sample] = cell
             elif key.startswith("!Sample_characteristics") and cell:  # one line can mix several of them
-                name, value = map(str.strip, cell.split(":", 1)) if ":" in cell else ("characteristics", cell)
-                title = f"{name} (channel 2)" if key.endswith("ch2") else name
-                column = columns[f"{title} 2" if name == "accession" else title]
-                column[sample] = f"{column[sample]}; {value}" if column[sample] else value
+                for name, value in _characteristics(cell):
+                    title = f"{name} (channel 2)" if key.endswith("ch2") else name
+                    column = columns[f"{title} 2" if name == "accession" else title]
+                    column[sample] = f"{column[sample]}; {value}" if column[sample] else value
     notes = []
     if groups := title_groups(columns.get("title", [])):
         same = (
@@ -75,6 +111,17 @@ def geo_samples(grid: Grid) -> Table:
                 "The annotation 'group from title' is each sample's title without its replicate number."
             )
     return Table(list(columns), Grid.of_objects(np.array(list(columns.values()), object).T), notes=notes)
+
+
+def _characteristics(cell: str) -> list[tuple[str, str]]:
+    """
+    >>> _characteristics("Age: 45; Sex: M"), _characteristics("liver")
+    ([('Age', '45'), ('Sex', 'M')], [('characteristics', 'liver')])
+    """
+    parts = (part.partition(":") for part in NEXT_CHARACTERISTIC.split(cell))
+    return [
+        (name.strip(), text.strip()) if colon else ("characteristics", name) for name, colon, text in parts
+    ]
 
 
 def title_groups(titles: list[str]) -> list[str]:

@@ -16,8 +16,12 @@ def check_bytes(size: int) -> None:
         )
 
 
+def most_cells(workbook: bool) -> int:
+    return min(MOST_CELLS, MOST_WORKBOOK_CELLS) if workbook else MOST_CELLS
+
+
 def check_cells(rows: int, columns: int, workbook: bool = False) -> None:
-    most = min(MOST_CELLS, MOST_WORKBOOK_CELLS) if workbook else MOST_CELLS
+    most = most_cells(workbook)
     if rows * columns > most:
         raise DataError(
             f"Its {rows:,} rows × {columns:,} columns are more than the limit of {most:,} cells. "

@@ -6,19 +6,42 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 TCGA = re.compile(r"(tcga\W\w\w\W\w{4})(\W\d\d)?.*")  # patient, sample type, and what does not matter
+PATH = re.compile(r"[/\\]|\.(bam|sam|cel|fastq|fq|gz|raw|rcc|txt)$", re.I)
 Pairs = dict[str, str]  # a sample's name in the matrix → its name in the sheet
 
 
-def similar_names(samples: list[str], keys: set[str]) -> Pairs:
-    """Names that R mangled, or that stand inside a file path, where only one pairing is possible."""
-    pairs = {sample: sample for sample in samples if sample in keys}
-    for match in (_same_parts, _inside, lambda a, b: _flipped(_inside(b, a))):
-        found = match(
-            [sample for sample in samples if sample not in pairs], sorted(keys - set(pairs.values()))
-        )
-        uses = Counter(found.values())  # only a TCGA patient stands for several samples
-        pairs |= {sample: key for sample, key in found.items() if uses[key] == 1 or TCGA.match(key.lower())}
+def same_names(samples: list[str], keys: set[str]) -> Pairs:
+    """Exact names, then those that differ only in spelling, as after R has mangled them."""
+    return _extended({sample: sample for sample in samples if sample in keys}, samples, keys, _same_parts)
+
+
+def similar_names(samples: list[str], keys: set[str], pairs: Pairs) -> Pairs:
+    """These pairs, and names that stand inside longer ones.
+
+    Once some names are the same, P1 and P1_normal are two samples. Only a path or a barcode says otherwise.
+    """
+    for match in (_inside, lambda a, b: _flipped(_inside(b, a))):
+        found = _extended(pairs, samples, keys, match)
+        pairs = pairs | {
+            sample: key
+            for sample, key in found.items()
+            if not pairs or TCGA.match(key.lower()) or PATH.search(sample) or PATH.search(key)
+        }
     return pairs
+
+
+def barcode_level(keys: set[str]) -> str | None:
+    """Whether these are TCGA barcodes of a "sample" or of a "patient"."""
+    found = TCGA.fullmatch(max(keys, default="").lower())
+    return None if not found else "sample" if found[2] else "patient"
+
+
+def _extended(pairs: Pairs, samples: list[str], keys: set[str], match: Callable[..., Pairs]) -> Pairs:
+    """With the further pairs that `match` finds, where only one pairing is possible."""
+    rest = [sample for sample in samples if sample not in pairs]
+    found = match(rest, sorted(keys - set(pairs.values()))) if rest else {}
+    uses = Counter(found.values())  # only a TCGA patient stands for several samples
+    return pairs | {sample: key for sample, key in found.items() if uses[key] == 1 or TCGA.match(key.lower())}
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A table as an expression matrix: which cells are names, genes and annotations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
@@ -7,17 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.columns import split_columns
+from mbcore.data.reading.layout import Layout
 from mbcore.data.reading.orientation import GENES_IN_ROWS, orientation_of
 from mbcore.data.reading.rows import Rows, named_rows, without_sample_units, without_units
 from mbcore.data.reading.samples import sample_columns
-from mbcore.data.reading.symbols import own_symbols
+from mbcore.data.reading.symbols import own_descriptions, own_symbols
 from mbcore.data.reading.table import Table
-
-ROLES = ("gene", "annotation", "sample", "ignore")
 
 
 @dataclass
@@ -30,35 +29,23 @@ class Matrix:
     symbols: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the user or the format has settled. None leaves it to the evidence."""
-
-    orientation: str | None = None
-    name_column: str | bool | None = None  # False if no column holds names
-    sheet: str | None = None
-    header: bool | None = None
-    decimal: str | None = None
-    roles: dict[str, str] = field(default_factory=dict)
-    listed: set[str] = field(default_factory=set)  # the cells of the sample sheets
-    progress: Progress = field(default_factory=Progress)
+    descriptions: dict[str, str] = field(default_factory=dict)
 
 
 def to_matrix(table: Table, layout: Layout) -> Matrix:
     notes = list(table.notes)
     rows = named_rows(table, layout.name_column, notes)
-    orientation = layout.orientation or orientation_of(rows, layout.listed)
+    reading: dict[str, Any] = {"evidence": {}}
+    orientation = layout.orientation or orientation_of(rows, layout.listed, reading["evidence"])
     if orientation == GENES_IN_ROWS:
-        matrix = _turned(rows, sample_columns(rows, layout.roles), layout.roles, notes)
+        matrix = _turned(rows, sample_columns(rows, layout, reading), layout.roles, notes)
         if table.groups and "group" not in matrix.annotations:
             matrix.annotations["group"] = [table.groups[name] or np.nan for name in matrix.samples or ()]
     else:
         rows = without_units(rows, notes)
         genes, annotations = split_columns(rows.table, layout.roles, notes)
         matrix = Matrix(None if rows.title is None else rows.names, genes, annotations, notes=notes)
-    matrix.reading |= {
+    matrix.reading |= reading | {
         "orientation": orientation,
         "header": table.has_header,
         "name_column": False if rows.title is None else rows.title,
@@ -68,11 +55,17 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
 
 
 def genes_in_rows(
-    table: Table, layout: Layout, annotations: pd.DataFrame, notes: list[str], gene_columns: int
+    table: Table,
+    layout: Layout,
+    annotations: pd.DataFrame,
+    notes: list[str],
+    gene_columns: Sequence[int],
+    kind: str,
 ) -> Matrix:
-    """For formats that fix the layout: ids, then this many columns about the genes, then the samples."""
+    """For formats that fix the layout: ids first, and samples in all but the columns about the genes."""
     rows = Rows(table.columns(np.arange(1, len(table.header))), table.body.column(0), table.header[0])
-    matrix = _turned(rows, np.arange(len(rows.table.header)) >= gene_columns, layout.roles, notes)
+    matrix = _turned(rows, ~np.isin(np.arange(1, len(table.header)), gene_columns), layout.roles, notes)
+    matrix.reading["evidence"] = {"Format": f"{kind}."}
     matrix.annotations = pd.concat([annotations, matrix.annotations], axis=1)
     return matrix
 
@@ -94,4 +87,5 @@ def _turned(rows: Rows, is_sample: np.ndarray, roles: dict[str, str], notes: lis
     turned = Table(titles, rows.table.body.take(columns=is_sample).transposed)
     samples = list(compress(rows.table.header, is_sample))
     reading = {"orientation": GENES_IN_ROWS, "gene_columns": facts.header}
-    return Matrix(samples, *split_columns(turned, roles, notes), symbols, notes, reading)
+    descriptions = own_descriptions(rows.names, facts)
+    return Matrix(samples, *split_columns(turned, roles, notes), symbols, notes, reading, descriptions)

@@ -13,12 +13,14 @@ def _words(*patterns: str) -> re.Pattern[str]:
 GENE_TITLE = _words(
     "(ensembl|entrez|ncbi|hugo|hgnc|official)?(gene|probe|probeset|transcript)s?(stable)?(id|name|symbol)?s?",
     "(feature|mirna|tracking|protein)s?(ids?|name|group)? (hugo|hgnc|mgi)?symbol idref locus(tag)? orf",
+    "(otu|asv|taxon)s?(id|name)?",
     "(entrez|ensembl|refseq|uniprot)(id)? targetid hybridizationref compositeelementref",
 )
 SAMPLE_TITLE = _words(
     "(sample|patient|subject|cell|donor|individual|array|run|mouse|animal|barcode|specimen)s?(id|name)?"
 )
 NAME_TITLE = _words("(id|name|identifier|index|rownames?|unnamed0)?")
+DESCRIPTION_TITLE = _words("(pr)?(gene|protein)?(description|title)s? product proteinnames? fastaheaders?")
 SYMBOL_TITLE = _words(
     "(pr|official|hugo|hgnc|mgi)?(gene)?symbols? (external|associated)?genenames? geneshortname featurename"
 )
@@ -48,7 +50,11 @@ SAMPLE_FACT = _words(
 TARGET_TITLE = _words("target y class outcome response phenotype label")
 SUMMARY_TITLE = _words("(grand)?totals? sum mean average median")
 UNIT_TITLE = _words("units?")
-ASSAY_TITLE, CYCLE_TITLE = _words("(target|detector|assay)(name)?"), _words("c[tqp\u0442](mean)?")
+ASSAY_TITLE, CYCLE_TITLE = _words("(target|detector|assay)(name)?"), _words("c[tqp\u0442](mean|value)?")
+NPX_TITLE, WELL_TITLE = _words("npx"), _words("well(position)? pos(ition)? (tech(nical)?)?rep(licate)?")
+# The columns of a long table. Proteomics programs put a level in front, as in R.FileName.
+SAMPLE_KEY = _words(SAMPLE_TITLE.pattern, "r?filename rawfile")
+GENE_KEY = _words(GENE_TITLE.pattern, ASSAY_TITLE.pattern, "(pg)?(proteingroups?|genes) analyte metabolite")
 
 # These are matched against names as they were typed.
 NUMBER_TITLE = _words(r"[\W_](id|no|nr|number)\W*$ entrez accession")
@@ -60,15 +66,22 @@ DECOY_ROW = _words("(REV|CON)__.*")
 MEASURES = [  # where each sample has several columns, the first of these that is there is read
     re.compile(rf"(?:^|[\W_])(?:{measure})(?:$|[\W_])", re.IGNORECASE)
     for measure in (
-        "lfq.intensity|reporter.intensity.corrected",
-        "intensity|avg.signal",
+        "(max)?lfq|reporter.intensity.corrected",
+        "intensity|signal|abundances?|area|quantity",
         "(raw|read|expected).?counts?",
         "(?<!normali[sz]ed.)(?<!norm.)counts?",
         "tpm",
         "[fr]pkm",
     )
 ]
-ANY_MEASURE = _words("intensity signal count tpm pkm cpm norm peptides ibaq estimate")
+NO_AMOUNT = _words(
+    r"(?<![a-z])([pq].?val(ue)?|conf|peptides?|psms?|n?beads?|detection|stderr|ratio)(?![a-z])"
+)
+MEASURE_WORD = _words(
+    "intensity signal abundances? area quantity counts? tpm [fr]pkm cpm (max)?lfq ibaq",
+    "normali[sz]ed corrected scaled razor unique estimate",
+    "peptides? psms? coverage [pq]val(ue)? conf n?beads? detection stderr",
+)
 DATE = _words(
     r"\d\d?[-.\s]+(mar|mär|mrz|apr|sept?|oct|okt|nov|dec|dez|feb)(-\d+)? (mar|apr|sep|oct|nov|dec|feb)-\d\d",
     r"\d{4}-\d\d-\d\d(\s00:00:00)? \d\d?/\d\d?/\d{2,4}",
@@ -76,6 +89,7 @@ DATE = _words(
 GENE_ID = _words(
     r"ENS[A-Z]*[GTP]\d{6} .*[_-][as]t$ AFFX ILMN_ A_\d\d_P cg\d{8} MIMAT [a-z]{3}-(mir|let) [NX][MR]_\d",
     r"FBgn WBGene Y[A-P][LR]\d{3}[WC] AT[1-5]G\d{5} b\d{4}$ rs\d+$ LOC\d .+\|\d+$",
+    r"[0-9a-f]{32}$ (otu|asv)_?\d (sp|tr)\| XLOC_ .*DN\d+_c\d+_g\d",
     r"(gene|probe|feature|protein|g)[\s_.-]?\d+$ [OPQ]\d[A-Z\d]{3}\d(;|-\d|$)",
 )
 GENE_SYMBOL = _words(
@@ -96,6 +110,15 @@ def squeeze(title: str) -> str:
     'entrezgeneid'
     """
     return re.sub(r"[\W_]", "", title).lower()
+
+
+def measure_words(title: str) -> set[str]:
+    """
+    >>> sorted(measure_words("ctl_1 MaxLFQ Intensity")), measure_words("ReferenceIntensity")
+    (['intensity', 'maxlfq'], {'intensity'})
+    """
+    words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z][a-z])", title)
+    return {word.lower() for word in words if MEASURE_WORD.fullmatch(word)}
 
 
 def is_title(title: str, *kinds: re.Pattern[str]) -> bool:

@@ -1,75 +1,181 @@
-"""Whether genes are in rows or in columns. Shape alone never decides."""
+"""Whether genes are in rows or in columns. Each rule gives its evidence, and shape alone never decides."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from mbcore.core.compute import Floats
 from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.rows import Rows
-from mbcore.data.reading.table import Table
 
 GENES_IN_ROWS, SAMPLES_IN_ROWS = "genes_in_rows", "samples_in_rows"
 ORIENTATIONS = {GENES_IN_ROWS: "Each row is a gene", SAMPLES_IN_ROWS: "Each row is a sample"}
-CONVINCING = 1.5
+NEAR_END = 15  # facts stand before or after the measurements
 
 
-def orientation_of(named: Rows, listed: set[str]) -> str:
-    """`listed` holds the cells of any sample sheet. Evidence above zero speaks for genes in rows."""
-    table, rows, corner = named.table, named.names, named.title
-    header = table.header if table.has_header else []
-    if corner is None:
-        if names.share(header, names.SAMPLE_ID) > 0.8 and max(map(len, header)) > 4:  # P1 may be a protein
-            question = f"The rows have no names, and {listing(header, 2)} look like samples. What is a row?"
-            raise Question(question, "orientation", ORIENTATIONS)
-        return SAMPLES_IN_ROWS
-    height, width = table.body.shape
-    facts = names.SAMPLE_FACT, names.TARGET_TITLE
-    clues = [  # each one's weight for genes in rows, and whether it is seen
-        (4, names.is_title(corner, names.GENE_TITLE)),
-        (-2.5, names.is_title(corner, names.SAMPLE_TITLE)),  # less, as Xena writes "sample" above its genes
-        (2, names.titled(header[:15], names.GENE_TITLE, names.GENE_FACT)),
-        (-2.5, names.titled([*header[:15], *header[-15:]], *facts)),
-        (2.5, names.titled([*rows[:15], *rows[-15:]], *facts)),
-        (4, names.share([*rows[:5], *rows[-5:]], names.TALLY_ROW)),
-        (-2, rows[0] in ("0", "1") and rows[-1] == str(int(rows[0]) + height - 1)),  # mere row numbers
-        (1, height > max(1000, 5 * width)),
-        (-1, width > max(1000, 5 * height)),
-        (2, width == 1),
-    ]
-    evidence = _as_genes(rows, listed) - _as_genes(header, listed) + _from_values(table)
-    evidence += sum(weight for weight, seen in clues if seen)
-    if abs(evidence) < CONVINCING:
-        question = f"Are the rows ({listing(rows, 3)}) genes or samples? The file does not show which."
-        raise Question(question, "orientation", ORIENTATIONS)
-    return GENES_IN_ROWS if evidence > 0 else SAMPLES_IN_ROWS
+class Axis(NamedTuple):
+    """The rows or the columns of a table. A rule looks at one, and says why it is genes, or samples."""
+
+    labels: list[str]
+    title: str  # what stands above the names of the rows
+    values: Floats  # some of the numbers, with a row for each of some labels
+    across: int  # the length of the other axis
+    listed: set[str]  # the cells of any sample sheet
+
+    @property
+    def ends(self) -> list[str]:
+        return list(dict.fromkeys([*self.labels[:NEAR_END], *self.labels[-NEAR_END:]]))
+
+    @property
+    def some(self) -> list[str]:
+        return self.labels[:: 1 + len(self.labels) // 300]
 
 
-def _as_genes(labels: Sequence[str], listed: set[str]) -> float:
-    """Positive if these look like the names of genes, negative if like those of samples."""
-    if not labels:
-        return 0
-    some = labels[:: 1 + len(labels) // 300]
-    varied = len({re.sub(r"[\d\W_].*", "", label) for label in some}) > max(3, len(some) / 2)  # unlike S1, S2
-    in_sheet = sum(label in listed and not label.isdigit() for label in some) / len(some)
-    genes = names.share(some, names.GENE_ID) + min(1, 10 * names.share(some, names.GENE_SYMBOL))
-    return 3 * min(1, genes) + 0.75 * varied - 3 * names.share(some, names.SAMPLE_ID) - 8 * in_sheet
+class Rule(NamedTuple):
+    name: str
+    finds_genes: bool  # or else samples
+    evidence: Callable[[Axis], str]
 
 
-def _from_values(table: Table) -> float:
+def _in_sheet(axis: Axis) -> str:
+    found = [label for label in axis.some if label in axis.listed and not label.isdigit()]
+    return f"the sample sheet lists {listing(found, 2)}" if 4 * len(found) > len(axis.some) else ""
+
+
+def _titled(kind: re.Pattern[str]) -> Callable[[Axis], str]:
+    return lambda axis: f"they are titled {axis.title}" if names.is_title(axis.title, kind) else ""
+
+
+def _include(*kinds: re.Pattern[str]) -> Callable[[Axis], str]:
+    def evidence(axis: Axis) -> str:
+        found = [axis.ends[place] for place in names.titled(axis.ends, *kinds)]
+        return f"they stand beside {listing(found, 3)}" if found else ""
+
+    return evidence
+
+
+def _named(pattern: re.Pattern[str], least: float) -> Callable[[Axis], str]:
+    def evidence(axis: Axis) -> str:
+        found = [label for label in axis.some if pattern.match(label[:200])]
+        return f"they have names such as {listing(found[:2])}" if len(found) > least * len(axis.some) else ""
+
+    return evidence
+
+
+def _tallies(axis: Axis) -> str:
+    found = list(filter(names.TALLY_ROW.fullmatch, axis.ends))
+    return f"{found[0]} counts unassigned reads" if found else ""
+
+
+def _replicates(axis: Axis) -> str:
+    """Such as a_1, a_2, b_1 and b_2: several groups, each numbered from 1."""
+    parts = [re.fullmatch(r"(.+[\W_]|.{3,}?)0?(\d{1,2})", label[:200]) for label in axis.labels[:300]]
+    sizes = Counter(part[1] for part in parts if part)
+    numbered = all(part and 0 < int(part[2]) <= sizes[part[1]] for part in parts)
+    grouped = numbered and len(sizes) > 1 and min(sizes.values()) > 1
+    return f"{listing(axis.labels, 3)} are numbered within groups" if grouped else ""
+
+
+def _counted(axis: Axis) -> str:
+    first, size = axis.labels[:1], len(axis.labels)
+    counted = first in (["0"], ["1"]) and axis.labels[-1] == str(int(first[0]) + size - 1)
+    return "they are merely numbered" if counted else ""
+
+
+def _one_value_each(axis: Axis) -> str:
+    return "each has one value" if axis.across == 1 < len(axis.labels) else ""
+
+
+def _levels(axis: Axis) -> str:
     """Genes differ from each other in level far more than samples do."""
-    body = table.body
-    numeric = np.flatnonzero(~body.is_text)
-    rows = np.arange(body.shape[0])[:: 1 + body.shape[0] // 200]
-    values = body.take(rows, numeric[:: 1 + len(numeric) // 200]).values
+    own, other = _spread_of_levels(axis.values)
+    return f"their levels make {own:.0%} of all variation" if own > max(0.3, 5 * other) else ""
+
+
+def _spread_of_levels(values: Floats) -> tuple[float, float]:
+    """The shares of the variance in rank that lie between rows and between columns."""
     known = np.isfinite(values)
     if min(values.shape) < 3 or values.size < 40 or known.mean() < 0.1:
-        return 0
+        return 0, 0
     ranks = np.zeros(values.shape)
     ranks[known] = np.searchsorted(np.sort(values[known]), values[known])
     ranks[known] -= ranks[known].mean()
     total = ranks.var() or 1
     by_row, by_column = (ranks.mean(axis).var() / total - 1 / ranks.shape[axis] for axis in (1, 0))
-    return 1.75 * ((by_row > max(0.3, 5 * by_column)) * 1 - (by_column > max(0.3, 5 * by_row)) * 1)
+    return by_row, by_column
+
+
+def _many_and_varied(axis: Axis) -> str:
+    stems = {re.sub(r"[\d\W_].*", "", label) for label in axis.some}  # unlike S1, S2
+    many = len(axis.labels) > max(1000, 5 * axis.across) and len(stems) > len(axis.some) / 2
+    return f"there are {len(axis.labels):,}, with names of many kinds" if many else ""
+
+
+SAMPLE_NAMES = Rule("Names of samples", False, _named(names.SAMPLE_ID, 0.5))
+REPLICATES = Rule("Replicates", False, _replicates)
+LEVELS = Rule("Genes differ in level", True, _levels)
+# The first tier in which more rules speak for one orientation than for the other decides.
+TIERS = [
+    [Rule("The sample sheet", False, _in_sheet)],
+    [Rule("A title for genes", True, _titled(names.GENE_TITLE)), Rule("Read tallies", True, _tallies)],
+    [
+        Rule("Gene ids", True, _named(names.GENE_ID, 0.5)),
+        Rule("Gene symbols", True, _named(names.GENE_SYMBOL, 0.05)),
+        Rule("Facts about samples", True, _include(names.SAMPLE_FACT, names.TARGET_TITLE)),
+        Rule("A single sample", True, _one_value_each),
+        LEVELS,
+        Rule("A title for samples", False, _titled(names.SAMPLE_TITLE)),  # Xena writes it above genes
+        Rule("Facts about genes", False, _include(names.GENE_TITLE, names.GENE_FACT)),
+        Rule("Row numbers", False, _counted),
+        SAMPLE_NAMES,
+        REPLICATES,
+    ],
+    [Rule("Many varied names", True, _many_and_varied)],
+]
+
+
+def orientation_of(named: Rows, listed: set[str], evidence: dict[str, str]) -> str:
+    table, body = named.table, named.table.body
+    numeric = np.flatnonzero(~body.is_text)
+    values = body.values[:: 1 + body.shape[0] // 200][:, numeric[:: 1 + len(numeric) // 200]]
+    rows = Axis(named.names, named.title or "", values, body.shape[1], listed)
+    columns = Axis(table.header if table.has_header else [], "", values.T, body.shape[0], listed)
+    if named.title is None:
+        return _without_row_names(rows, columns, evidence)
+    for tier in TIERS:
+        found = _findings(tier, rows, columns)
+        votes = Counter(orientation for orientation, _ in found.values())
+        evidence |= {name: text for name, (_, text) in found.items()}
+        if votes[GENES_IN_ROWS] != votes[SAMPLES_IN_ROWS]:
+            return votes.most_common()[0][0]
+    question = f"Are the rows ({listing(named.names, 3)}) genes or samples? The file does not show which."
+    raise Question(question, "orientation", ORIENTATIONS)
+
+
+def _findings(rules: Sequence[Rule], rows: Axis, columns: Axis) -> dict[str, tuple[str, str]]:
+    """The orientation that each rule speaks for, and why. One that fits both axes or neither is silent."""
+    found = {}
+    for rule in rules:
+        of_rows, of_columns = rule.evidence(rows), rule.evidence(columns)
+        if bool(of_rows) != bool(of_columns):
+            orientation = GENES_IN_ROWS if bool(of_rows) == rule.finds_genes else SAMPLES_IN_ROWS
+            axis, kind = "rows" if of_rows else "columns", "genes" if rule.finds_genes else "samples"
+            found[rule.name] = orientation, f"The {axis} look like {kind}: {of_rows or of_columns}."
+    return found
+
+
+def _without_row_names(rows: Axis, columns: Axis, evidence: dict[str, str]) -> str:
+    """Nameless rows are nearly always samples, so only signs to the contrary matter."""
+    signs = [rule.evidence(columns) for rule in (*TIERS[0], SAMPLE_NAMES, REPLICATES)]
+    short = all(re.fullmatch(r"\w\d+", label) for label in columns.some)  # P1 may be a protein
+    like_genes = _spread_of_levels(rows.values)[0] > 0.85 and len(rows.labels) > 5 * len(columns.labels)
+    if like_genes or signs[0] or (any(signs) and not short and not _levels(columns)):
+        question = "The rows have no names, and the columns look like samples. What is a row?"
+        raise Question(question, "orientation", ORIENTATIONS)
+    evidence["No row names"] = "The rows have no names, so they are taken as samples."
+    return SAMPLES_IN_ROWS

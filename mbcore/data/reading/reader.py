@@ -10,14 +10,17 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import count
 from mbcore.data.dataset import Call, Dataset
 from mbcore.data.examples import simulate
-from mbcore.data.reading import formats
+from mbcore.data.reading import cells, formats
 from mbcore.data.reading.assembly import Sheets, assemble
-from mbcore.data.reading.matrix import ROLES, Layout, Matrix
+from mbcore.data.reading.decoding import CODE_PAGES
+from mbcore.data.reading.layout import ROLES, Layout
+from mbcore.data.reading.matrix import Matrix
 from mbcore.data.reading.orientation import ORIENTATIONS
-from mbcore.data.reading.source import CODE_PAGES, File, Source, blaming, files_in, name_of, one_file
+from mbcore.data.reading.source import File, Source, blaming, files_in, name_of, one_file
 from mbcore.data.reading.spelling import MARKS
-from mbcore.data.reading.symbols import listed_symbols
-from mbcore.data.reading.truth import known_graph, table_edges
+from mbcore.data.reading.strangers import ODD_COLUMNS
+from mbcore.data.reading.symbols import listed_genes
+from mbcore.data.reading.truth import known_graph, links_in
 
 NETWORK_SAMPLES = 500
 
@@ -34,6 +37,13 @@ def read(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    layer: str | None = None,
+    measure: str | None = None,
+    odd_columns: str | None = None,
+    sample_column: str | None = None,
+    gene_column: str | None = None,
+    value_column: str | None = None,
+    cls_class: str | None = None,
     roles: dict[str, str] | None = None,
     n: int | None = None,
     seed: int | None = None,
@@ -47,7 +57,8 @@ def read(
     Parameters
     ----------
     source : file or list of files
-        The matrix, several files of one sample each, or a BIF network to draw samples from.
+        The matrix, the three files of 10x, several files of one sample each, a folder of either, or a BIF
+        network to draw samples from.
     samples : file or list of files, optional
         Sample sheets, whose columns become annotations.
     annotation : file, optional
@@ -66,6 +77,17 @@ def read(
         The decimal mark.
     encoding : str, optional
         The code page, such as "cp1252", of the files that are not Unicode.
+    layer : str, optional
+        The matrix of an .h5ad file: "X", "raw" or the name of a layer.
+    measure : str, optional
+        Where each sample has several columns, what the titles of those to read share, such as "CPM".
+        "plain" is the bare names, and "all" takes every column as a sample.
+    odd_columns : {"keep", "drop", "only"}, optional
+        What to do with columns that may or may not be samples.
+    sample_column, gene_column, value_column : str, optional
+        The titles of a long table's columns. A `value_column` of "none" says that it is not long.
+    cls_class : str, optional
+        In a CLS file whose numbers do not appear in order, the class of the first that is out of turn.
     roles : dict, optional
         Names mapped to "gene", "annotation", "sample" or "ignore".
     n, seed : int, optional
@@ -95,23 +117,34 @@ def read(
     """
     given = {"samples": samples, "annotation": annotation, "truth": truth}
     options = {name: _in_recipe(files) for name, files in given.items() if files is not None}
-    options |= {"orientation": orientation, "sheet": sheet, "name_column": name_column, "header": header}
-    options |= {"decimal": decimal, "encoding": encoding, "roles": roles, "n": n, "seed": seed}
+    settled: dict[str, Any] = {
+        "orientation": orientation,
+        "sheet": sheet,
+        "layer": layer,
+        "name_column": name_column,
+        "header": header,
+        "decimal": decimal,
+        "measure": measure,
+        "odd_columns": odd_columns,
+        "sample_column": sample_column,
+        "gene_column": gene_column,
+        "value_column": value_column,
+    }
+    options |= settled | {"encoding": encoding, "cls_class": cls_class, "roles": roles, "n": n, "seed": seed}
     call = Call("read", (_in_recipe(source),), {k: v for k, v in options.items() if v is not None})
     _check("orientation", orientation, list(ORIENTATIONS))
     _check("decimal", decimal, list(MARKS))
     _check("encoding", encoding, list(CODE_PAGES))
+    _check("odd_columns", odd_columns, list(ODD_COLUMNS))
     for role in (roles or {}).values():
         _check("A role", role, ROLES)
 
     sheets = []
     for each in _several(samples):
         with blaming(name_of(each)):
-            sheets.append((name_of(each), formats.tables_in(one_file(each, encoding), True, decimal)))
-    progress = progress or Progress()
-    layout = Layout(
-        orientation, name_column, sheet, header, decimal, roles or {}, _names_in(sheets), progress
-    )
+            tables = formats.tables_in(one_file(each, encoding), True, decimal, cls_class)
+        sheets.append((name_of(each), tables))
+    layout = Layout(**settled, roles=roles or {}, listed=_names_in(sheets), progress=progress or Progress())
     files = []
     for each in _several(source):
         with blaming(name_of(each)):
@@ -178,6 +211,9 @@ def _sampled(name: str, files: list[File], n: int | None, seed: int | None) -> D
 
 
 def _matrix(name: str, files: list[File], layout: Layout) -> Matrix:
+    with blaming(name):
+        if found := cells.tenx_cells(files):
+            return found.dense()
     if len(files) > 1:
         return formats.merged_matrix(files, layout)
     with blaming(name):
@@ -186,19 +222,23 @@ def _matrix(name: str, files: list[File], layout: Layout) -> Matrix:
             raise DataError("No values of genes were found in it. If it is a sample sheet, give it as one.")
         if layout.orientation not in (None, matrix.reading["orientation"]):
             raise DataError("Its format fixes the orientation. Leave that option out.")
+        if layout.layer and "layer" not in matrix.reading:
+            raise DataError("Only an .h5ad file has layers. Leave that option out.")
     return matrix
 
 
 def _with_symbols(data: Dataset, file: File) -> Dataset:
-    symbols = listed_symbols(data.genes, formats.tables_in(file, True, ".")[0])
+    symbols, descriptions = listed_genes(data.genes, formats.tables_in(file, True, ".")[0])
     note = f"Found symbols for {len(symbols):,} of {count(len(data.genes), 'gene')}."
-    return replace(data, symbols=data.symbols | symbols, notes=[*data.notes, note])
+    return replace(
+        data,
+        symbols=data.symbols | symbols,
+        descriptions=data.descriptions | descriptions,
+        notes=[*data.notes, note],
+    )
 
 
 def _with_truth(data: Dataset, file: File) -> Dataset:
     notes = list(data.notes)
-    if network := formats.network_in(file):
-        nodes, edges = list(network.graph), list(network.graph.edges)
-    else:
-        nodes, edges = table_edges(formats.tables_in(file, decimal=".")[0], data.genes)
+    nodes, edges = links_in(file, data)
     return replace(data, truth=known_graph(data, nodes, edges, notes), notes=notes)

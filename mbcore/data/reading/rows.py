@@ -34,11 +34,6 @@ class Rows:
 def named_rows(table: Table, name_column: str | bool | None, notes: list[str]) -> Rows:
     """The rows and their names, without empty ones and closing totals."""
     height, width = table.body.shape
-    if name_column is None and _is_long(table):
-        raise DataError(
-            "It has a row for each pair of sample and gene. Reshape it to a column for each sample, "
-            "with a pivot table or pivot_wider."
-        )
     counter = 0 if _starts_with_row_numbers(table) else None
     if isinstance(name_column, str) and name_column not in table.header:
         raise DataError(
@@ -89,13 +84,6 @@ def without_sample_units(rows: Rows, is_sample: np.ndarray, notes: list[str]) ->
     return rows.without(found, "of units or titles", notes)
 
 
-def _is_long(table: Table) -> bool:
-    header = table.header[:20]
-    genes = names.ASSAY_TITLE if names.titled(header, names.CYCLE_TITLE) else names.GENE_TITLE
-    found = [names.titled(header[:10], kind)[:1] for kind in (names.SAMPLE_TITLE, genes)]
-    return all(found) and all(2 * len(set(table.body.column(p))) <= table.body.shape[0] for (p,) in found)
-
-
 def _starts_with_row_numbers(table: Table) -> bool:
     first = table.body.values[:, 0]
     counts = len(first) > 2 and first[0] in (0, 1) and np.array_equal(first, first[0] + np.arange(len(first)))
@@ -113,6 +101,8 @@ def _name_column(table: Table, counter: int | None) -> int | None:
 
     ends = [p for p in table.ends(10) if p != counter]
     labelled = [p for p in ends if body.is_text[p] and not names.is_title(header[p], names.SAMPLE_FACT)]
+    if any(map(names.TALLY_ROW.fullmatch, body.take(slice(-5, None)).column(0))):
+        return 0
     if 0 in ends and (
         names.is_title(header[0], *ID_TITLES) or (0 in labelled and distinct(0) > MOSTLY_DISTINCT)
     ):
@@ -126,7 +116,11 @@ def _name_column(table: Table, counter: int | None) -> int | None:
 def _starts_with_numeric_ids(table: Table) -> bool:
     """Such as Entrez ids under an unfamiliar title: measurements would repeat, and not rise."""
     first, title = table.body.values[:, 0], table.header[0]
-    if not table.has_header or not (first == np.round(first)).all() or len(set(first)) < len(first):
+    if (
+        not (table.has_header or len(table.header) == 2)
+        or not (first == np.round(first)).all()
+        or len(set(first)) < len(first)
+    ):
         return False
     rising = len(first) >= 20 and (np.diff(first) > 0).all() and not names.is_title(title, names.SAMPLE_FACT)
     return bool(rising or names.NUMBER_TITLE.search(title))

@@ -1,49 +1,59 @@
 """With genes in rows: which columns are samples, unlike a symbol, a length or a statistic."""
 
+from itertools import compress
+from typing import Any
+
 import numpy as np
 
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
 from mbcore.data.reading import names
+from mbcore.data.reading.layout import Layout
+from mbcore.data.reading.measures import ALL, one_measure
 from mbcore.data.reading.rows import Rows
+from mbcore.data.reading.strangers import without_strangers
 
 # A file of one sample from salmon, kallisto, RSEM or the GDC has one of each.
 COUNT_TITLES = {"NumReads", "est_counts", "expected_count", "unstranded"}
 TPM_TITLES = {"TPM", "tpm", "tpm_unstranded"}
 
 
-def sample_columns(rows: Rows, roles: dict[str, str]) -> np.ndarray:
+def sample_columns(rows: Rows, layout: Layout, reading: dict[str, Any]) -> np.ndarray:
     header, body = rows.table.header, rows.table.body
     genotypes = body.is_text[-1] and body.is_text.mean() > 0.9
-    is_sample = ~body.is_text | genotypes
-    is_sample[names.titled(header, names.GENE_TITLE, names.GENE_FACT)] = False
-    for sign, statistic in names.STATISTICS.items():
-        if names.titled(header, sign):
-            is_sample[names.titled(header, statistic)] = False
-    if is_sample.sum() > len(means := names.titled(header, names.GROUP_MEAN)):
-        is_sample[means] = False
-    is_sample &= _one_measure(header)
+    listed = np.array([title in layout.listed for title in header])
+    facts = _titled_as_facts(header, ~body.is_text)
+    is_sample = (~body.is_text | genotypes) & ~facts
+    if known := list(compress(header, facts & ~body.is_text)):
+        reading["evidence"]["Titles of statistics and gene facts"] = f"{listing(known, 12)}."
     if not COUNT_TITLES.isdisjoint(header) and not TPM_TITLES.isdisjoint(header):
         is_sample = np.array([title in COUNT_TITLES for title in header])
-    if not rows.table.has_header and rows.names[0] == "N_unmapped" and len(set(body.row(0))) == 1:
+    elif not rows.table.has_header and rows.names[0] == "N_unmapped" and len(set(body.row(0))) == 1:
         is_sample[1:] = False  # STAR counts one sample three ways: both strands, then each
+    elif not genotypes:
+        places = one_measure(rows.table, np.flatnonzero(is_sample).tolist(), layout.measure, reading)
+        if layout.measure != ALL:
+            # The user has spoken for the others, by a role or by the sample sheet.
+            vouched = [p for p in places if header[p] in layout.roles or listed[p]]
+            places = without_strangers(rows.table, places, vouched, layout.odd_columns, reading)
+        is_sample = np.isin(np.arange(len(header)), places)
     for place, title in enumerate(header):
-        if title in roles:
-            is_sample[place] = roles[title] == "sample"
+        if layout.roles.get(title, "ignore") != "ignore":  # a sample is left out once its labels are joined
+            is_sample[place] = layout.roles[title] == "sample"
     if not is_sample.any():
         raise DataError(
-            f"None of its columns ({listing(header)}) holds the values of a sample. "
-            "Use the table of counts or intensities, with a column for each sample."
+            f"None of its columns ({listing(header)}) holds the values of a sample: they are statistics or "
+            "facts about genes. Use the table of counts or intensities, with a column for each sample."
         )
     return is_sample
 
 
-def _one_measure(header: list[str]) -> np.ndarray:
-    """Of A_count, B_count, A_fpkm and B_fpkm, the counts. All columns, if no sample is there twice."""
-    for measure in names.MEASURES:
-        sample_of = {title: measure.sub("", title) for title in header if measure.search(title)}
-        samples = [sample for sample in sample_of.values() if sample]
-        others = [title for title in header if title not in sample_of and names.ANY_MEASURE.search(title)]
-        if len(samples) > 1 and all(any(sample in title for title in others) for sample in samples[:10]):
-            return np.array([bool(sample_of.get(title)) for title in header])
-    return np.ones(len(header), bool)
+def _titled_as_facts(header: list[str], numeric: np.ndarray) -> np.ndarray:
+    facts = np.zeros(len(header), bool)
+    facts[names.titled(header, names.GENE_TITLE, names.GENE_FACT)] = True
+    for sign, statistic in names.STATISTICS.items():
+        if names.titled(header, sign):
+            facts[names.titled(header, statistic)] = True
+    if (numeric & ~facts).sum() > len(means := names.titled(header, names.GROUP_MEAN)):
+        facts[means] = True
+    return facts

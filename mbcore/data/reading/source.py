@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import os
-import re
 import tarfile
 import zipfile
 import zlib
@@ -17,12 +16,12 @@ from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
 from mbcore.core.errors import DataError
 from mbcore.data.reading import limits
+from mbcore.data.reading.decoding import encoding_of
 from mbcore.data.reading.question import Question
 
 Source = str | os.PathLike[str] | IO[Any]
@@ -35,19 +34,7 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
 }
-UNICODE = ["utf_8", "utf_16", "utf_32"]
-CODE_PAGES = {
-    "cp1252": "Western",
-    "mac_roman": "Western, Mac",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp932": "Japanese",
-    "gbk": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp949": "Korean",
-}
+MOST_NESTED = 3  # archives within archives
 NOT_TABLES = {
     b"%PDF": "a PDF document",
     b"\x89PNG": "an image",
@@ -58,7 +45,6 @@ NOT_TABLES = {
     b"<!DOCTYPE": "a web page",
     b"{": "JSON or rich text",
     b"<html": "a web page",
-    b"%%MatrixMarket": "a Matrix Market file, which has no gene names",
 }
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
@@ -103,22 +89,11 @@ class File:
         for magic, kind in NOT_TABLES.items():
             if self.start.lstrip().lower().startswith(magic.lower()):
                 raise DataError(f"It is {kind}. Save the table as CSV, Excel or .h5ad.")
-        if found := charset_normalizer.from_bytes(self.survey[1], cp_isolation=UNICODE, threshold=1).best():
-            return "utf_8_sig" if found.encoding == "utf_8" else found.encoding
-        return self.code_page or _code_page(name_of(self.name), self.survey[1])
+        return encoding_of(name_of(self.name), self.survey[1], self.code_page)
 
 
-def _code_page(name: str, content: bytes) -> str:
-    """Western, if the file's words make sense so. Otherwise a question that shows them in each spelling."""
-    if b"\0" in content:
-        raise DataError("It is not a text table. Save it as CSV (UTF-8) or Excel.")
-    words = (cell[0] for cell in re.finditer(rb'[^\s,;"]+', content) if not cell[0].isascii())
-    sample = b", ".join(islice(words, 10))
-    if charset_normalizer.from_bytes(sample, cp_isolation=["latin_1"]):
-        return "cp1252"
-    spelled = {page: sample.decode(page, "replace")[:40] for page in CODE_PAGES}
-    choices = {page: f"{text} ({CODE_PAGES[page]})" for page, text in spelled.items() if "\ufffd" not in text}
-    raise Question(f"{name} was not saved as UTF-8. Which language spells it right?", "encoding", choices)
+def text_file(name: str, text: str) -> File:
+    return File(name, partial(io.BytesIO, text.encode()))
 
 
 def occurrences(block: bytes, character: str) -> int:
@@ -152,20 +127,29 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def files_in(source: Source, code_page: str | None) -> list[File]:
-    """The file itself, or the members of an archive."""
-    file = decompressed(_file(source))
-    if not file.start:
-        raise DataError("It is empty. Save or download it again.")
-    members = [replace(member, code_page=code_page) for member in _members(file)]
+    """The file itself, or the members of an archive or folder."""
+    if isinstance(source, str | os.PathLike) and (folder := Path(source).expanduser()).is_dir():
+        paths = (path for path in folder.rglob("[!.]*") if path.is_file())
+        members = [_file(path) for path in sorted(islice(paths, limits.MOST_FILES + 1))]
+    else:
+        members = [_file(source)]
+    for _ in range(MOST_NESTED):
+        if len(members) == 1:
+            file = decompressed(members[0])
+            if not file.start:
+                raise DataError("It is empty. Save or download it again.")
+            members = _members(file)
+            if members == [file]:
+                break
     if not 0 < len(members) <= limits.MOST_FILES:
-        raise DataError(f"An archive must hold from 1 to {limits.MOST_FILES:,} files.")
-    return members if len(members) > 1 else [decompressed(members[0])]
+        raise DataError(f"An archive or folder must hold from 1 to {limits.MOST_FILES:,} files.")
+    return [replace(member, code_page=code_page) for member in members]
 
 
 def one_file(source: Source, code_page: str | None = None) -> File:
     first, *others = files_in(source, code_page)
     if others:
-        raise DataError("It is an archive of several files. Unpack it and choose one.")
+        raise DataError("It holds several files. Choose one of them.")
     return first
 
 

@@ -7,9 +7,15 @@ import pyarrow.compute as pc
 from mbcore.core.compute import Floats
 from mbcore.data.reading.question import Question
 
-MISSING = r"|n/?a|n\.a\.|nan|null|<na>|[.?]|'?--+|#[a-z/0]+[!?]|#n/a|\[not (available|applicable|evaluated)\]"
-# Among numbers these are gaps too, but among labels they are labels: "<5" can be an age group.
-UNMEASURED = r"[<>≤≥].*|[-–—]|n\.?d\.?|none|missing|unknown|undetermined|\[.*\]"
+MISSING = (
+    r"|n/?a|n\.a\.|nan|null|<na>|[.?]|'?--+|#[a-z/0]+[!?]|#n/a"
+    r"|\[(not [a-z ]+|discrepancy|unknown|pending)\]"  # the placeholders of TCGA's clinical tables
+)
+# A measurement beyond what the instrument can tell. A Ct that never came is beyond the last cycle.
+TOO_LOW = r"[<≤].*|b[dq]l|b?lo[dq]|blq|below .*|not detected|undetect(ed|able)|oor ?<"
+TOO_HIGH = r"[>≥].*|undetermined|undet\.?|no ?c[tq]|no amp|oor ?>"
+# Among numbers these are no numbers, but among labels they are labels: "<5" can be an age group.
+UNMEASURED = rf"{TOO_LOW}|{TOO_HIGH}|[-–—]|n\.?d\.?|none|missing|unknown|filtered|\[.*\]"
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 MARKS = {".": "A point: 1.5", ",": "A comma: 1,5"}
 

@@ -1,4 +1,4 @@
-"""Gene symbols for probe and gene ids."""
+"""Gene symbols and descriptions for probe and gene ids."""
 
 import re
 
@@ -15,7 +15,7 @@ def own_symbols(ids: list[str], facts: Table) -> dict[str, str]:
     """From the columns that stand beside the ids in the matrix itself."""
     symbols = _symbols(facts)
     for place, title in enumerate(facts.header):  # GTEx and many GCT files keep them under another title
-        if not symbols and names.squeeze(title) in ("description", "name", "gene", "genes"):
+        if not symbols and names.squeeze(title) in ("description", "name", "gene", "genes", "identifier"):
             column = facts.body.column(place)
             symbols = (
                 column
@@ -25,8 +25,14 @@ def own_symbols(ids: list[str], facts: Table) -> dict[str, str]:
     return _paired(ids, symbols) if symbols else {}
 
 
-def listed_symbols(ids: list[str], table: Table) -> dict[str, str]:
-    """From an annotation table: a GEO platform, a .chip file, or any two columns."""
+def own_descriptions(ids: list[str], facts: Table) -> dict[str, str]:
+    places = [p for p in names.titled(facts.header, names.DESCRIPTION_TITLE) if facts.body.is_text[p]]
+    found = _paired(ids, facts.body.column(places[0])) if places else {}
+    return {} if found and found == own_symbols(ids, facts) else found
+
+
+def listed_genes(ids: list[str], table: Table) -> tuple[dict[str, str], dict[str, str]]:
+    """Symbols and descriptions from an annotation table: a GEO platform, a .chip file, or any two columns."""
     columns = [table.body.column(place) for place in range(min(len(table.header), 30))]
     wanted = {VERSION.sub("", gene) for gene in ids} | set(ids)
     bare = [
@@ -36,13 +42,17 @@ def listed_symbols(ids: list[str], table: Table) -> dict[str, str]:
     key = found.index(max(found))
     if not found[key]:
         raise DataError(f"None of its columns holds the gene ids of the matrix, such as {listing(ids[:2])}.")
-    symbols = _symbols(table) or (columns[1 - key] if len(columns) == 2 else [])
-    if not symbols:
+    facts = table.columns([place for place in range(len(table.header)) if place != key])
+    symbols, descriptions = own_symbols(bare[key], facts), own_descriptions(bare[key], facts)
+    if len(columns) == 2 and not descriptions:  # it may have no header
+        symbols = {table.header[key]: table.header[1 - key]} | _paired(bare[key], columns[1 - key])
+    if not symbols and not descriptions:
         raise DataError(f"None of its columns ({listing(table.header)}) is titled Symbol or Gene Symbol.")
-    known = _paired(bare[key], symbols)
-    if len(columns) == 2:  # it may have no header
-        known.setdefault(table.header[key], table.header[1 - key])
-    return {gene: symbol for gene in ids if (symbol := known.get(gene) or known.get(VERSION.sub("", gene)))}
+    return _of_ids(ids, symbols), _of_ids(ids, descriptions)
+
+
+def _of_ids(ids: list[str], known: dict[str, str]) -> dict[str, str]:
+    return {gene: text for gene in ids if (text := known.get(gene) or known.get(VERSION.sub("", gene)))}
 
 
 def _symbols(table: Table) -> list[str]:

@@ -1,23 +1,61 @@
-"""A known graph to score against, from an edge list or an adjacency matrix."""
+"""A known graph to score against, from an edge list, SIF, GraphML, BIF or an adjacency matrix.
+
+A link without a direction is held as an arrow each way.
+"""
 
 import networkx as nx
 import numpy as np
 
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
-from mbcore.data.dataset import Dataset
-from mbcore.data.reading import names
+from mbcore.data.dataset import Dataset, aliases
+from mbcore.data.reading import formats, names
+from mbcore.data.reading.binary import opening
+from mbcore.data.reading.source import File
 from mbcore.data.reading.table import Table
 
 SOURCES = ("source", "from", "tf", "regulator", "parent", "cause")
 TARGETS = ("target", "to", "targetgene", "child", "effect")
+UNDIRECTED = ("undirected", "conflict", "member", "pp")  # mbcore's kinds, and Cytoscape's protein–protein
 MOST_IN_LOOPED_MODEL = 200  # a larger graph with feedback loops is a collection of what is known so far
 
 Edges = list[tuple[str, str]]
 
 
-def table_edges(table: Table, genes: list[str]) -> tuple[list[str], Edges]:
-    """The nodes that the table is complete for, and its arrows."""
+def links_in(file: File, data: Dataset) -> tuple[list[str], Edges]:
+    """The nodes that the file is complete for, and its arrows."""
+    if network := formats.network_in(file):
+        return list(network.graph), list(network.graph.edges)
+    if b"<graphml" in file.start:
+        with opening("GraphML"), file.open() as stream:
+            graph = nx.read_graphml(stream)
+        graph = nx.relabel_nodes(graph, {node: str(name) for node, name in graph.nodes(data="name") if name})
+        return list(graph), list(graph.to_directed().edges())
+    genes = {name.casefold() for name in (*data.frame.columns, *data.symbols.values())}
+    sif = _sif_links(formats.text_in(file), genes)
+    return sif or _table_edges(formats.tables_in(file, decimal=".")[0], data.genes)
+
+
+def _sif_links(text: str, genes: set[str]) -> tuple[list[str], Edges] | None:
+    """Each line is a lone node, or a source, a relation and its targets. Tabs, if any, are the separators."""
+    separator = "\t" if "\t" in text else None
+    lines = [line.strip().split(separator) for line in text.splitlines() if line.strip()]
+    links = [[cell.strip() for cell in line] for line in lines if len(line) > 1]
+    if not links or min(map(len, links)) < 3 or names.squeeze(links[0][0]) in SOURCES:
+        return None
+    relations, targets = {link[1].casefold() for link in links}, {link[2].casefold() for link in links}
+    if not relations.isdisjoint(genes) or targets.isdisjoint(genes) or any(map(str.isdigit, relations)):
+        return None
+    edges = [(source, target, kind) for source, kind, *ends in links for target in ends if target]
+    return [line[0] for line in lines if len(line) == 1], _arrows(edges)
+
+
+def _arrows(links: list[tuple[str, str, str]]) -> Edges:
+    back = [(target, source) for source, target, kind in links if kind.casefold() in UNDIRECTED]
+    return [(source, target) for source, target, _ in links] + back
+
+
+def _table_edges(table: Table, genes: list[str]) -> tuple[list[str], Edges]:
     body, (height, width) = table.body, table.body.shape
     if width - height in (0, 1) and height > 1 and not body.is_text[-height:].any():
         columns = table.header[-height:] if table.has_header else genes
@@ -46,7 +84,10 @@ def _listed_edges(table: Table, genes: set[str]) -> Edges:
         rows.append(table.header)  # it was a link, not a header
     if len(titles) == 3 and {row[2] for row in rows} == {"0", "1"}:  # DREAM lists the absent links too
         rows = [row for row in rows if row[2] == "1"]
-    return [(row[source], row[target]) for row in rows]
+    kind = next(
+        (titles.index(title) for title in ("kind", "interaction") if title in titles), 1 if is_sif else None
+    )
+    return _arrows([(row[source], row[target], "" if kind is None else row[kind]) for row in rows])
 
 
 def known_graph(data: Dataset, nodes: list[str], edges: Edges, notes: list[str]) -> nx.DiGraph:
@@ -55,6 +96,7 @@ def known_graph(data: Dataset, nodes: list[str], edges: Edges, notes: list[str])
     known = {symbol: gene for gene, symbol in reversed(data.symbols.items())} | {
         name: name for name in columns
     }
+    known = {alias: column for name, column in known.items() for alias in aliases(name)} | known
     known = {name.casefold(): column for name, column in known.items()} | known
     column = {
         name: known.get(name) or known.get(name.casefold())
@@ -70,7 +112,8 @@ def known_graph(data: Dataset, nodes: list[str], edges: Edges, notes: list[str])
     graph.add_nodes_from(data.genes)
     graph.add_edges_from((a, b) for a, b in found if a != b)
     covered = len(set(column.values()).intersection(data.genes)) / len(data.genes)
-    is_database = len(data.genes) > MOST_IN_LOOPED_MODEL and not nx.is_directed_acyclic_graph(graph)
+    one_way = nx.DiGraph((a, b) for a, b in graph.edges if not graph.has_edge(b, a))
+    is_database = len(data.genes) > MOST_IN_LOOPED_MODEL and not nx.is_directed_acyclic_graph(one_way)
     graph.graph["partial"] = covered < 0.5 or is_database
     if graph.graph["partial"]:
         notes.append("The known graph is taken as incomplete, so a link that it lacks may still be real.")

@@ -1,0 +1,139 @@
+"""Tables that hold each sample several times, as counts and as CPM, or with bounds and p-values.
+
+The titles show sets of columns that name the same things, such as `a CPM, b CPM` and `a, b`. A crossed
+design (`a drug, b drug`) looks the same, so the values must show that a set only measures the others again.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from mbcore.core.errors import DataError
+from mbcore.core.text import listing
+from mbcore.data.dataset import unique_names
+from mbcore.data.reading import behaviour, names
+from mbcore.data.reading.behaviour import Behaviour
+from mbcore.data.reading.question import Question
+from mbcore.data.reading.table import Table
+
+ALL, PLAIN = "all", "plain"  # every set is samples; the set whose titles are the bare names
+MOST_TRIES = 30
+MOST_COMPARED = 12  # samples of each set
+BREAK = re.compile(r"[\W_]+")
+NAMED, UNCLEAR = "its title names another measure", "unclear"
+
+Sets = dict[str, list[int]]  # what a set's titles share → its columns, in one order of samples
+
+
+def one_measure(table: Table, places: list[int], chosen: str | None, reading: dict[str, Any]) -> list[int]:
+    """Of these columns, those that are left when each sample is taken once."""
+    for sets, stems in _crossings(table.header, places):
+        seen = {label: Behaviour.of(table.body, found[:MOST_COMPARED]) for label, found in sets.items()}
+        best = min(sets, key=lambda label: _preference(label, seen[label]))
+        numbered = all(stem.isdigit() for stem in stems)
+        reasons = {
+            label: _why_second(best, label, seen[best], seen[label], numbered)
+            for label in sets
+            if label != best
+        }
+        if not all(reasons.values()):
+            continue
+        choices = {label: listing((table.header[p] for p in found), 2) for label, found in sets.items()}
+        if chosen is None and UNCLEAR in reasons.values():
+            question = "These sets of columns have like names but unlike values. Which are the samples?"
+            raise Question(question, "measure", choices | {ALL: "All of them"})
+        if chosen not in (None, ALL, *sets):
+            raise DataError(f"It has no measure named {chosen!r}. Choose from {listing(sets, 10)}.")
+        reading |= {"measure": chosen or best, "measures": [*sets, ALL]}
+        if chosen == ALL:
+            return places
+        why = "; ".join(f"{choices[label]}: {reason}" for label, reason in reasons.items())
+        reading["evidence"]["Each sample once"] = (
+            f"Read {choices[chosen]}, as chosen." if chosen else f"Read {choices[best]}. Not {why}."
+        )
+        return _only(chosen or best, sets, table.header, places)
+    if chosen not in (None, ALL):
+        raise DataError("It has one measure of each sample. Leave out the option measure.")
+    return places
+
+
+def _only(label: str, sets: Sets, header: list[str], places: list[int]) -> list[int]:
+    """The set, and any column like it that the other sets lack."""
+    taken = {place for found in sets.values() for place in found}
+    rest = [p for p in places if p not in taken and (label == PLAIN or label in header[p] != label)]
+    return sorted(sets[label] + rest)
+
+
+def _crossings(header: list[str], places: list[int]) -> Iterator[tuple[Sets, list[str]]]:
+    """The ways to cut the titles into names and labels so that every name has every label, widest first."""
+    columns: dict[tuple[str, bool], dict[str, int]] = defaultdict(dict)  # (label, it leads) → name → place
+    labels = defaultdict(list)
+    for place, title in zip(places, unique_names(header[place] for place in places), strict=True):
+        cuts = [((PLAIN, False), title)]
+        for cut in BREAK.finditer(title[:200]):
+            head, tail = title[: cut.start()], title[cut.end() :]
+            if head and tail:
+                cuts += [((head, True), tail), ((tail, False), head)]
+        for label, stem in cuts:
+            columns[label][stem] = place
+            labels[stem].append(label)
+    found = {}
+    for stems in columns.values():
+        if len(stems) > 1 and (key := frozenset(stems)) not in found:
+            rarest = min(stems, key=lambda stem: len(labels[stem]))
+            sharing = [label for label in labels[rarest] if columns[label].keys() >= key]
+            if len(sharing) > 1 and 4 * len(sharing) * len(stems) >= len(places):
+                found[key] = sharing, list(stems)
+    widest = sorted(found.values(), key=lambda way: (-len(way[0]) * len(way[1]), len(way[1])))
+    bare = (way for way in widest if not any(map(names.measure_words, way[1][:MOST_TRIES])))
+    for sharing, shared in islice(bare, MOST_TRIES):
+        sets = {label[0]: [columns[label][stem] for stem in shared] for label in sharing}
+        if len({place for each in sets.values() for place in each}) == len(sharing) * len(shared):
+            yield sets, shared
+
+
+def _preference(label: str, seen: Behaviour) -> tuple[bool, bool, int, bool, int]:
+    """Amounts before statistics, then the order of `names.MEASURES`. Whole numbers are taken for counts."""
+    kind = _kind(seen)
+    spelled = "count" if kind == behaviour.WHOLE and not names.measure_words(label) else label
+    ranks = (rank for rank, measure in enumerate(names.MEASURES) if measure.search(spelled))
+    return (
+        names.NO_AMOUNT.search(label) is not None,
+        kind == behaviour.CONSTANT,
+        next(ranks, len(names.MEASURES)),
+        kind in (behaviour.SHARES, behaviour.SIGNED),
+        0 if label == PLAIN else len(label),
+    )
+
+
+def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numbered: bool) -> str:
+    """Why a set is no further samples, or UNCLEAR. Nothing if it may well be."""
+    ours, theirs = (set(BREAK.split(each.lower())) - {PLAIN, ""} for each in (best, label))
+    named = [bool(names.measure_words(" ".join(side))) for side in (ours - theirs, theirs - ours) if side]
+    if any(named) and (all(named) or names.measure_words(" ".join(ours & theirs))):
+        return NAMED
+    if not first.is_telling:
+        return ""
+    if behaviour.are_copies(first, second):
+        return "the same values, rescaled"
+    kinds = set(first.kinds), set(second.kinds)
+    other_level = (np.abs(first.level - second.level) > behaviour.OTHER_LEVEL).all()
+    other_kind = kinds[0].isdisjoint(kinds[1]) and (other_level or len(kinds[0]) == len(kinds[1]) == 1)
+    if (other_kind or other_level) and behaviour.are_in_step(first, second):
+        return "the same values, on another scale"
+    is_statistic = _kind(second) in (behaviour.SHARES, behaviour.SIGNED, behaviour.CONSTANT)
+    if other_kind and (any(named) or (is_statistic and not numbered)):
+        return f"{_kind(second)}, unlike the samples"
+    is_bound = not numbered and _kind(first) != behaviour.WHOLE and behaviour.is_bound(first, second)
+    if any(named) and (is_bound or other_level):
+        return "always above or below the samples"
+    return UNCLEAR if other_kind or is_bound or (other_level and not numbered) else ""
+
+
+def _kind(seen: Behaviour) -> str:
+    kinds = seen.kinds.tolist()
+    return str(max(kinds, key=kinds.count))

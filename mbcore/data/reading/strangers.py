@@ -1,0 +1,162 @@
+"""Columns that stand among the samples but do not behave like them, whatever they are called.
+
+A column is set aside only if its name and its values both differ. One that is named like the samples is
+an odd sample, and stays. Where the signs disagree, the user is asked.
+"""
+
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from mbcore.core.text import listing
+from mbcore.data.reading import behaviour, names
+from mbcore.data.reading.behaviour import CONSTANT, SHARES, SIGNED, WHOLE, Behaviour
+from mbcore.data.reading.question import Question
+from mbcore.data.reading.table import Table
+
+ODD_COLUMNS = {"keep": "They are samples too", "drop": "They are not samples", "only": "Only they are"}
+NEAR_END = 60  # in a wide table, what is not a sample stands before or after the samples
+TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
+UNTRACKED, SHIFTED = "no rise and fall with the samples", "another order of size"
+FORMULA, MEASURE = "computed from the samples", "titled as a measure, unlike the samples"
+
+
+def without_strangers(
+    table: Table, places: list[int], vouched: list[int], answer: str | None, reading: dict[str, Any]
+) -> list[int]:
+    """Of these columns, the samples. None, if no two of them are alike."""
+    looked_at = places if len(places) <= 2 * NEAR_END else places[:NEAR_END] + places[-NEAR_END:]
+    if len(places) < 3 or not (seen := Behaviour.of(table.body, looked_at)).is_telling:
+        return places
+    titles = [table.header[place] for place in looked_at]
+    core, agreement = _core(seen)
+    if len(core) < 2:
+        return places if len(set(map(_shape, titles))) == 1 and _is_patterned(titles[0]) else vouched
+    out, doubtful = (
+        {column: why for column, why in found.items() if looked_at[column] not in vouched}
+        for found in _judged(seen, titles, core, agreement)
+    )
+    samples = listing((titles[column] for column in core), 3)
+    tracking = f", and agree across genes (rank correlation {agreement:.2f})" if agreement > TRACKS else ""
+    reading["evidence"]["Columns that behave alike"] = f"{samples} hold {seen.kinds[core[0]]}{tracking}."
+    if doubtful and answer is None:
+        odd, why = listing((titles[column] for column in doubtful), 3), next(iter(doubtful.values()))
+        question = f"Unlike {samples}, these columns show {why}: {odd}. Are they samples?"
+        raise Question(question, "odd_columns", ODD_COLUMNS)
+    if doubtful:
+        reading["odd_columns"] = answer
+    if doubtful and answer == "only":
+        return [looked_at[column] for column in doubtful]
+    if answer == "drop":
+        out |= doubtful
+    if out:
+        found = (f"{titles[column]} ({why})" for column, why in out.items())
+        reading["evidence"]["Columns that behave otherwise"] = f"{listing(found, 12)}."
+    dropped = {looked_at[column] for column in out}
+    return [place for place in places if place not in dropped]
+
+
+def _core(seen: Behaviour) -> tuple[np.ndarray, float]:
+    """The columns most like a set of samples, and how well they agree."""
+
+    def of_kind(kind: str) -> tuple[np.ndarray, float]:
+        group = np.flatnonzero(seen.kinds == kind)
+        close = seen.agreement[np.ix_(group, group)] > TRACKS
+        hub = close.sum(axis=1).argmax()
+        tracking = group[close[hub] | (group == group[hub])]
+        if len(tracking) < max(2, len(group) / 3):
+            return group, 0.0
+        pairs = seen.agreement[np.ix_(tracking, tracking)][np.triu_indices(len(tracking), 1)]
+        return tracking, float(np.median(pairs))
+
+    def merit(option: tuple[np.ndarray, float]) -> tuple[float, bool]:
+        group, agreement = option
+        kind = seen.kinds[group[0]]  # p-values and fold changes come in numbers too, so they count for less
+        is_amount = agreement > TRACKS and kind not in (SHARES, SIGNED)
+        return len(group) * (3 if is_amount else 1), kind == WHOLE
+
+    options = [of_kind(kind) for kind in dict.fromkeys(seen.kinds) if kind != CONSTANT]
+    return max(options, key=merit, default=(np.arange(len(seen.kinds)), 0.0))
+
+
+def _judged(
+    seen: Behaviour, titles: list[str], core: np.ndarray, agreement: float
+) -> tuple[dict[int, str], dict[int, str]]:
+    """The columns that are no samples and those in doubt, each with the reason."""
+    numbered = Counter(_unnumbered(titles[column]) for column in core)
+    shapes = Counter(_shape(titles[column]) for column in core)
+    words = Counter(word for column in core for word in names.measure_words(titles[column]))
+    measure = {word for word, uses in words.items() if uses > 0.75 * len(core)}
+    plain = core[[not names.measure_words(titles[column]) for column in core]]
+    usual = core[[shapes[_shape(titles[column])] == max(shapes.values()) for column in core]]
+    out, doubtful = {}, {}
+    for column, title in enumerate(titles):
+        itself = int(column in core)
+        own_words = names.measure_words(title)
+        if numbered[_unnumbered(title)] > itself and column in usual:
+            continue
+        if measure and not (measure <= own_words and names.squeeze(title) not in measure):
+            out[column] = f"not titled {listing(sorted(measure))}"
+        elif measure or (not itself and numbered[_unnumbered(title)]):
+            continue
+        elif column not in usual and seen.follows_from(column, usual):
+            out[column] = FORMULA
+        elif itself and own_words and column not in usual and len(plain) > 0.75 * len(core):
+            out[column] = MEASURE
+        elif signs := _signs(seen, column, core, agreement):
+            alike = shapes[_shape(title)] > itself and _is_patterned(title)
+            other_kind = signs[0] not in (UNTRACKED, SHIFTED)
+            if signs == [SHIFTED] or (alike and (not other_kind or signs == [CONSTANT])):
+                continue
+            is_clear = other_kind and not alike and (len(signs) > 1 or signs[0] in (SHARES, CONSTANT))
+            (out if is_clear else doubtful)[column] = " and ".join(signs)
+    for kind in set(seen.kinds[list(out)]) - {CONSTANT} if not measure else ():
+        rivals = [column for column in out if seen.kinds[column] == kind and out[column] != FORMULA]
+        if _may_be_the_samples(seen, rivals, core):
+            doubtful |= {column: out.pop(column) for column in rivals}
+    return out, doubtful
+
+
+def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> list[str]:
+    """How a column differs from the core, with a difference in kind first."""
+    kind, usual = seen.kinds[column], seen.kinds[core[0]]
+    if kind == CONSTANT:
+        return [CONSTANT]
+    tracks = seen.agreement[column, core].max() > TRACKS
+    shifted = abs(seen.level[column] - np.median(seen.level[core])) > behaviour.OTHER_LEVEL
+    if kind == SHARES:
+        other_kind = usual != SHARES and (usual == SIGNED or np.median(seen.highest[core]) > 2)
+    else:
+        other_kind = abs(seen.whole[column] - np.median(seen.whole[core])) > 0.8
+        other_kind |= usual == SHARES and seen.highest[column] > 2
+        other_kind |= kind == SIGNED and not tracks and np.median(seen.negative[core]) < 0.02
+    found = {str(kind): other_kind, UNTRACKED: agreement > TRACKS_WELL and not tracks, SHIFTED: shifted}
+    return [sign for sign, is_seen in found.items() if is_seen]
+
+
+def _may_be_the_samples(seen: Behaviour, rivals: list[int], core: np.ndarray) -> bool:
+    """Whether columns of another kind are too many, or too much like amounts, to be set aside unasked."""
+    if len(rivals) < 2:
+        return False
+    if seen.kinds[rivals[0]] in (SHARES, SIGNED):
+        return len(rivals) > len(core)
+    return 2 * len(rivals) >= len(core) and seen.agreement[np.ix_(rivals, rivals)].max() > TRACKS_WELL
+
+
+def _unnumbered(title: str) -> str:
+    return re.sub(r"\d+", "0", title)
+
+
+def _shape(title: str) -> str:
+    """
+    >>> _shape("ctl_1"), _shape("Drug_12"), _shape("Ratio 8h")
+    ('a_0', 'a_0', 'a 0a')
+    """
+    return re.sub(r"[^\W\d_]+", "a", _unnumbered(title))
+
+
+def _is_patterned(title: str) -> bool:
+    """Any word has the shape of any other, which shows nothing."""
+    return _shape(title) != "a"
