@@ -1,5 +1,6 @@
 """What every result carries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -51,6 +52,17 @@ class Result:
     def few(self) -> bool:
         """Whether the samples are too few to tell a direct link from an indirect one."""
         return self.effective_samples <= FEW_SAMPLES
+
+    def repeat_by(self, repeat: "Callable[[], Result]") -> None:
+        """A study file holds no private fields. The first that is wanted brings them all, from `repeat`."""
+        vars(self)["_repeat"] = repeat
+
+    if not TYPE_CHECKING:  # which would take any misspelt attribute for one of these
+
+        def __getattr__(self, name):
+            if name in self.__dataclass_fields__ and "_repeat" in vars(self):
+                vars(self).update(vars(self._repeat()) | vars(self))
+            return object.__getattribute__(self, name)
 
 
 class Basis(TypedDict):
