@@ -13,7 +13,8 @@ FEWEST_ROWS = 10  # fewer genes show too little of a column
 MOST_ROWS = 1000
 MOST_VALUES = 50_000  # enough to tell kinds of column apart, in a few milliseconds
 OTHER_LEVEL = 1.3  # powers of ten: twentyfold
-ROUNDING = 0.01  # the share of a column's spread that a formula may miss by
+ROUNDING = 0.03  # the share of the samples' scatter that a formula may miss by
+SMALL = 10_000  # larger values are often rounded, whatever they measure
 
 CONSTANT, SHARES, SIGNED, WHOLE, FRACTIONS = (
     "one value throughout",
@@ -50,7 +51,11 @@ class Behaviour:
 
     @cached_property
     def whole(self) -> Floats:
-        return self._mean(self.values == np.round(self.values))
+        """The share of whole numbers. A half if the values are too large to tell."""
+        small = self.present & (np.abs(self.values) < SMALL)
+        fractions = self.present & (self.values != np.round(self.values))
+        shares = 1 - (fractions & small).sum(axis=0) / small.sum(axis=0).clip(1)
+        return np.where(small.sum(axis=0) > 2, shares, np.where(fractions.any(axis=0), 0, 0.5))
 
     @cached_property
     def level(self) -> Floats:
@@ -64,7 +69,7 @@ class Behaviour:
     @cached_property
     def kinds(self) -> np.ndarray:
         lowest = np.fmin.reduce(self.values, axis=0, initial=np.inf)
-        shares = (lowest >= 0) & (self.highest <= 1) & (self.whole < 1)
+        shares = (lowest >= 0) & (self.highest <= 1) & (self.whole < 0.5)
         tests = [self.highest <= lowest, shares, self.negative > 0.15, self.whole > 0.9]
         return np.select(tests, [CONSTANT, SHARES, SIGNED, WHOLE], FRACTIONS)
 
@@ -76,35 +81,46 @@ class Behaviour:
         centred = centred / np.linalg.norm(centred, axis=0).clip(1e-9)
         return np.asarray(centred.T @ centred * (1 - np.eye(centred.shape[1])))
 
+    @cached_property
+    def spans(self) -> Floats:
+        """Where a column's low, middle and high values stand among those of all columns, from 0 to 1."""
+        pooled = np.sort(self.values[self.present])
+        ordered = np.sort(np.where(self.present, self.values, np.nan), axis=0)
+        places = np.outer([0.15, 0.5, 0.85], self.present.sum(axis=0)).astype(int)
+        return np.searchsorted(pooled, np.take_along_axis(ordered, places, 0)).T / max(1, len(pooled))
+
     def follows_from(self, column: int, others: np.ndarray) -> bool:
-        """Whether a formula gives it from the others, as it does a sum, a mean or their logarithm's."""
-        own, rest = self.values[:, column], self.values[:, others]
+        """Whether it is a sum, a mean, a difference or a ratio of the others."""
+        own, rest = self.values[:, column], self.values[:, others[others != column]]
         with np.errstate(all="ignore"):
-            forms = [(own, rest), (own, np.log(rest)), (np.log(own), np.log(rest))]
-        return any(_is_fitted(*form) for form in forms)
+            forms = [(own, rest), (own, np.log(rest)), (np.log(own), np.log(rest)), (np.log(own), rest)]
+        return any(_is_summary(*form) for form in forms)
 
     def _mean(self, each: np.ndarray) -> Floats:
         """Over the cells that are neither zero nor missing."""
         return np.asarray((each * self.present).sum(axis=0) / self.present.sum(axis=0).clip(1))
 
 
-def _is_fitted(own: Floats, rest: Floats) -> bool:
+def _is_summary(own: Floats, rest: Floats) -> bool:
+    """A sample follows from its group's mean too, but not with weights that are all positive, or cancel."""
     known = np.isfinite(own) & np.isfinite(rest).all(axis=1)
     own, rest = own[known], rest[known]
-    if len(own) < FEWEST_ROWS + 2 * rest.shape[1]:
+    if rest.shape[1] < 2 or np.count_nonzero(own) < FEWEST_ROWS + rest.shape[1] or np.ptp(own) == 0:
         return False
-    weights = 1 / (np.abs(rest).mean(axis=1) + 1)  # or the strongest genes alone would be fitted
-    terms = np.c_[rest, np.ones(len(own))] * weights[:, None]
-    own = own * weights
-    missed = own - terms @ np.linalg.lstsq(terms, own)[0]
-    scatter = (rest * weights[:, None]).std(axis=1).mean()
-    return bool(missed.std() < 5 * ROUNDING * min(own.std(), scatter))
+    evening = 1 / (np.abs(rest).mean(axis=1) + 1)  # or the strongest genes alone would be fitted
+    terms, own = np.c_[rest, np.ones(len(own))] * evening[:, None], own * evening
+    fit = np.linalg.lstsq(terms, own)[0]
+    scatter = terms[:, :-1].std(axis=1).mean()
+    if not (own - terms @ fit).std() < ROUNDING * min(own.std(), scatter):
+        return False
+    weights = fit[:-1] / np.abs(fit[:-1]).max()
+    return bool((np.abs(weights) > 0.1).sum() > 1 and (weights.min() > -0.1 or abs(weights.sum()) < 0.1))
 
 
 def are_copies(first: Behaviour, second: Behaviour) -> bool:
     """Whether each column of one is the like column of the other, rescaled by sample or by gene."""
-    both = first.present & second.present
-    fine = both & ((np.abs(first.values) > 100) | (first.values != np.round(first.values)))
+    above_floor = first.values > np.fmin.reduce(first.values, axis=1, keepdims=True)
+    fine = above_floor & second.present & ((first.values > 100) | (first.values != np.round(first.values)))
     varied = fine.sum() >= FEWEST_ROWS and len(np.unique(first.values[fine])) > fine.sum() / 2
     if varied and (first.values == second.values)[fine].mean() > 0.5:
         return True
@@ -112,14 +128,16 @@ def are_copies(first: Behaviour, second: Behaviour) -> bool:
     if rows.sum() < FEWEST_ROWS:
         return False
     own, other = (_interaction(np.log(each.values[rows])) for each in (first, second))
-    return bool(np.median(np.abs(own - other)) < 3 * ROUNDING * np.median(np.abs(own)))
+    return bool(np.median(np.abs(own - other)) < ROUNDING * np.median(np.abs(own)))
 
 
 def are_in_step(first: Behaviour, second: Behaviour) -> bool:
-    """Whether each column of one orders the genes exactly as the like column of the other, as a log does."""
+    """Whether each column of one orders the genes exactly as the like column of the other, as its log does."""
     order = np.argsort(first.values, axis=0)
     own, other = (np.diff(np.take_along_axis(each.values, order, 0), axis=0) for each in (first, second))
-    return bool((own > 0).sum() > 5 * FEWEST_ROWS and (other[own > 0] >= 0).all() and (other > 0).any())
+    steps = (own > 0) & ~np.isnan(other)
+    enough = steps.sum(axis=0).mean() > 2 * FEWEST_ROWS  # replicates may order a few genes alike
+    return bool(enough and (other[steps] >= 0).all() and (other[steps] > 0).mean() > 0.5)
 
 
 def is_bound(first: Behaviour, second: Behaviour) -> bool:

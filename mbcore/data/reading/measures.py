@@ -118,13 +118,11 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
         return NAMED
     if not first.is_telling:
         return ""
-    if behaviour.are_copies(first, second):
+    if behaviour.are_copies(first, second) or behaviour.are_in_step(first, second):
         return "the same values, rescaled"
     kinds = set(first.kinds), set(second.kinds)
     other_level = (np.abs(first.level - second.level) > behaviour.OTHER_LEVEL).all()
-    other_kind = kinds[0].isdisjoint(kinds[1]) and (other_level or len(kinds[0]) == len(kinds[1]) == 1)
-    if (other_kind or other_level) and behaviour.are_in_step(first, second):
-        return "the same values, on another scale"
+    other_kind = kinds[0].isdisjoint(kinds[1]) and len(kinds[1]) == 1
     is_statistic = _kind(second) in (behaviour.SHARES, behaviour.SIGNED, behaviour.CONSTANT)
     if other_kind and (any(named) or (is_statistic and not numbered)):
         return f"{_kind(second)}, unlike the samples"

@@ -10,6 +10,7 @@ import numpy as np
 from mbcore.core.compute import Floats
 from mbcore.core.text import listing
 from mbcore.data.reading import names
+from mbcore.data.reading.behaviour import Behaviour
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.rows import Rows
 
@@ -94,7 +95,19 @@ def _one_value_each(axis: Axis) -> str:
 def _levels(axis: Axis) -> str:
     """Genes differ from each other in level far more than samples do."""
     own, other = _spread_of_levels(axis.values)
-    return f"their levels make {own:.0%} of all variation" if own > max(0.3, 5 * other) else ""
+    if own <= max(0.3, 5 * other) or _some_are_alike(axis.values):
+        return ""
+    return f"their levels make {own:.0%} of all variation"
+
+
+def _some_are_alike(values: Floats) -> bool:
+    """Whether a third of the rows share a range and agree, as samples do beside their statistics."""
+    if not len(values) < values.shape[1] / 2:
+        return False
+    seen = Behaviour(np.where(np.isfinite(values), values, np.nan).T)
+    near = np.abs(seen.spans[:, None] - seen.spans).max(axis=2) < 0.15
+    alike = 1 + (near & (seen.agreement > 0.7)).sum(axis=1).max()
+    return bool(alike >= max(2, len(values) / 3))
 
 
 def _spread_of_levels(values: Floats) -> tuple[float, float]:
@@ -123,8 +136,9 @@ LEVELS = Rule("Genes differ in level", True, _levels)
 TIERS = [
     [Rule("The sample sheet", False, _in_sheet)],
     [Rule("A title for genes", True, _titled(names.GENE_TITLE)), Rule("Read tallies", True, _tallies)],
+    [Rule("Gene ids", True, _named(names.GENE_ID, 0.8))],
     [
-        Rule("Gene ids", True, _named(names.GENE_ID, 0.5)),
+        Rule("Some gene ids", True, _named(names.GENE_ID, 0.3)),
         Rule("Gene symbols", True, _named(names.GENE_SYMBOL, 0.05)),
         Rule("Facts about samples", True, _include(names.SAMPLE_FACT, names.TARGET_TITLE)),
         Rule("A single sample", True, _one_value_each),

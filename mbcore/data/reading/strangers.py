@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 
 from mbcore.core.text import listing
-from mbcore.data.reading import behaviour, names
+from mbcore.data.reading import names
 from mbcore.data.reading.behaviour import CONSTANT, SHARES, SIGNED, WHOLE, Behaviour
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
 
 ODD_COLUMNS = {"keep": "They are samples too", "drop": "They are not samples", "only": "Only they are"}
 NEAR_END = 60  # in a wide table, what is not a sample stands before or after the samples
+MOST_FITS = 12  # columns tried as formulas of the others
+FAR = 0.25  # of the range of all values, by rank
 TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
-UNTRACKED, SHIFTED = "no rise and fall with the samples", "another order of size"
+UNTRACKED, SHIFTED = "no rise and fall with the samples", "another range of values"
 FORMULA, MEASURE = "computed from the samples", "titled as a measure, unlike the samples"
 
 
@@ -91,28 +93,29 @@ def _judged(
     measure = {word for word, uses in words.items() if uses > 0.75 * len(core)}
     plain = core[[not names.measure_words(titles[column]) for column in core]]
     usual = core[[shapes[_shape(titles[column])] == max(shapes.values()) for column in core]]
+    loners = [c for c, title in enumerate(titles) if numbered[_unnumbered(title)] <= int(c in core)]
+    loners = sorted({*loners, *np.setdiff1d(core, usual).tolist()})
     out, doubtful = {}, {}
-    for column, title in enumerate(titles):
-        itself = int(column in core)
-        own_words = names.measure_words(title)
-        if numbered[_unnumbered(title)] > itself and column in usual:
-            continue
-        if measure and not (measure <= own_words and names.squeeze(title) not in measure):
-            out[column] = f"not titled {listing(sorted(measure))}"
-        elif measure or (not itself and numbered[_unnumbered(title)]):
-            continue
-        elif column not in usual and seen.follows_from(column, usual):
+    if measure:
+        for column, title in enumerate(titles):
+            if not measure <= names.measure_words(title) or names.squeeze(title) in measure:
+                out[column] = f"not a sample's {listing(sorted(measure))}"
+        return out, doubtful
+    terms = np.union1d(core, np.flatnonzero(seen.kinds == seen.kinds[core[0]]))
+    for column in sorted(loners, key=lambda column: (column in usual, -column))[:MOST_FITS]:
+        if seen.follows_from(column, np.setdiff1d(terms, list(out))):
             out[column] = FORMULA
-        elif itself and own_words and column not in usual and len(plain) > 0.75 * len(core):
+    for column in sorted(set(loners) - set(out)):
+        title, signs = titles[column], _signs(seen, column, core, agreement)
+        same_shape = shapes[_shape(title)] > int(column in core)
+        alike = same_shape and _is_patterned(title)
+        other_kind = bool(signs) and signs[0] not in (UNTRACKED, SHIFTED)
+        if names.measure_words(title) and not alike and len(plain) > 0.75 * len(core):
             out[column] = MEASURE
-        elif signs := _signs(seen, column, core, agreement):
-            alike = shapes[_shape(title)] > itself and _is_patterned(title)
-            other_kind = signs[0] not in (UNTRACKED, SHIFTED)
-            if signs == [SHIFTED] or (alike and (not other_kind or signs == [CONSTANT])):
-                continue
+        elif signs and not (alike and not other_kind) and not (same_shape and signs == [CONSTANT]):
             is_clear = other_kind and not alike and (len(signs) > 1 or signs[0] in (SHARES, CONSTANT))
             (out if is_clear else doubtful)[column] = " and ".join(signs)
-    for kind in set(seen.kinds[list(out)]) - {CONSTANT} if not measure else ():
+    for kind in set(seen.kinds[list(out)]) - {CONSTANT}:
         rivals = [column for column in out if seen.kinds[column] == kind and out[column] != FORMULA]
         if _may_be_the_samples(seen, rivals, core):
             doubtful |= {column: out.pop(column) for column in rivals}
@@ -125,13 +128,17 @@ def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> 
     if kind == CONSTANT:
         return [CONSTANT]
     tracks = seen.agreement[column, core].max() > TRACKS
-    shifted = abs(seen.level[column] - np.median(seen.level[core])) > behaviour.OTHER_LEVEL
+    distances = np.abs(seen.spans - np.median(seen.spans[core], axis=0)).max(axis=1)
+    shifted = distances[column] > max(FAR, 3 * np.median(distances[core]))
+    if seen.present[:, column].mean() < 0.2 * np.median(seen.present[:, core].mean(axis=0)):
+        return []  # a nearly empty library shows too little to be judged
     if kind == SHARES:
         other_kind = usual != SHARES and (usual == SIGNED or np.median(seen.highest[core]) > 2)
     else:
         other_kind = abs(seen.whole[column] - np.median(seen.whole[core])) > 0.8
         other_kind |= usual == SHARES and seen.highest[column] > 2
         other_kind |= kind == SIGNED and not tracks and np.median(seen.negative[core]) < 0.02
+    shifted &= other_kind or not tracks  # a shallow or a deep library
     found = {str(kind): other_kind, UNTRACKED: agreement > TRACKS_WELL and not tracks, SHIFTED: shifted}
     return [sign for sign, is_seen in found.items() if is_seen]
 
