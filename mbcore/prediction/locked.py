@@ -1,0 +1,136 @@
+"""A finished panel's model, and how another cohort's values are brought to its scale without any label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from mbcore.core.compute import Floats
+from mbcore.core.errors import DataError
+from mbcore.core.notes import Caveat, DataNote, Note
+from mbcore.core.text import count, listing
+from mbcore.data.dataset import Dataset
+from mbcore.data.numeric import is_number
+from mbcore.data.targets.labels import labelled
+from mbcore.genes.catalogue import UNKNOWN
+from mbcore.genes.names import annotation
+
+CAP = 3  # standard deviations; one wild value would otherwise outvote the rest of the panel
+_FEWEST_TO_RESCALE = 8  # samples
+_SAME_LEVEL = 0.5  # standard deviations between the typical gene's means in two cohorts of one platform
+_SAME_LEVEL_OF_FEW = 1.5
+_SAME_SPREAD = 1.5  # the most that its standard deviations differ by
+
+
+@dataclass(frozen=True, eq=False)
+class LockedModel:
+    """Predictions are `intercepts + coefficients @ z`, with z each term's capped standard score."""
+
+    terms: pd.DataFrame  # gene, level (for a category's indicator, else ""), symbol, mean, sd
+    intercepts: Floats
+    coefficients: Floats  # outputs × terms
+    training: Floats  # terms × samples
+    landmarks: pd.DataFrame  # mean and sd of many genes, by name, which tell the platform
+    labels: list[str]  # the classes, if there are any
+    prepared: bool  # whether the training data went through `prepare`
+
+    def apply(self, other: Dataset) -> tuple[Floats, list[str], list[Note]]:
+        """Outputs × samples, the genes that are missing, and notes."""
+        values = self._values(other)
+        present = np.isfinite(values).any(axis=1)
+        missing = list(dict.fromkeys(self.terms["gene"][~present]))
+        if not present.any():
+            raise DataError(
+                f"None of the panel's genes ({listing(missing)}) is in {other.name}, whose genes are named "
+                f"like {listing(other.genes[:3])}. Give both cohorts their gene symbols."
+            )
+        notes = self._gaps(values[present], missing, other.name) + self._repeats(values, present)
+        numbers = np.flatnonzero(present & (self.terms["level"] == ""))
+        if numbers.size and not self._same_scale(other):
+            if len(other.frame) < _FEWEST_TO_RESCALE:
+                raise DataError(
+                    f"The values of {other.name} are on another scale than the panel's. At least "
+                    f"{_FEWEST_TO_RESCALE} samples are needed to match the two."
+                )
+            for term in numbers:
+                values[term] = _matched(values[term], self.training[term])
+            rescaled = (
+                f"{other.name} is on another scale, so each gene was matched to its first cohort by rank, "
+                "without using the target. That assumes a similar mix of samples in both."
+            )
+            notes.append(DataNote(rescaled))
+        scores = (values - self.terms[["mean"]].to_numpy()) / self.terms[["sd"]].to_numpy()
+        return (
+            self.intercepts[:, None] + self.coefficients @ np.nan_to_num(scores).clip(-CAP, CAP),
+            missing,
+            notes,
+        )
+
+    def _values(self, other: Dataset) -> Floats:
+        """Terms × samples, with NaN for whatever was not measured."""
+        values = np.full((len(self.terms), len(other.frame)), np.nan)
+        for row, term in enumerate(self.terms.itertuples()):
+            if (column := _column(other, term.gene, term.symbol)) is None:
+                continue
+            if term.level:
+                values[row] = np.where(column.isna(), np.nan, labelled(column) == term.level)
+            elif is_number(column.infer_objects().dtype):
+                values[row] = column.to_numpy(float, na_value=np.nan)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def _same_scale(self, other: Dataset) -> bool:
+        """Judged on many genes, so that a cohort of tumours alone is not taken for a new platform."""
+        shared = other.frame[self.landmarks.index.intersection(other.frame.columns)].select_dtypes("number")
+        if shared.empty:
+            return False
+        known, shared = self.landmarks.loc[shared.columns], shared.where(np.isfinite(shared))
+        distance = ((shared.mean() - known["mean"]).abs() / known["sd"]).median()
+        if len(shared) < _FEWEST_TO_RESCALE:  # so few may all be of one kind
+            return bool(distance < _SAME_LEVEL_OF_FEW)
+        ratio = (shared.std() / known["sd"]).median()
+        return bool(distance < _SAME_LEVEL and 1 / _SAME_SPREAD < ratio < _SAME_SPREAD)
+
+    def _gaps(self, measured: Floats, missing: list[str], cohort: str) -> list[Note]:
+        notes: list[Note] = []
+        if missing:
+            notes.append(
+                Caveat(
+                    f"{cohort} lacks {len(missing)} of the panel's {self.terms['gene'].nunique()} genes: "
+                    f"{listing(missing, most=20)}. The others keep their weights."
+                )
+            )
+        if gaps := int(np.isnan(measured).sum()):
+            notes.append(DataNote(f"Took {count(gaps, 'missing value')} to be average."))
+        return notes
+
+    def _repeats(self, values: Floats, present: np.ndarray) -> list[Note]:
+        """Samples that built the panel, known by their values, since names such as s1 recur by chance."""
+        seen = {sample.tobytes() for sample in self.training[present].T.astype(np.float32)}
+        if len(seen) < self.training.shape[1] or present.sum() < 2:  # the values do not tell samples apart
+            return []
+        again = sum(sample.tobytes() in seen for sample in values[present].T.astype(np.float32))
+        if not again:
+            return []
+        return [Caveat(f"The panel was built on {again:,} of these very samples, so the score flatters it.")]
+
+
+def _column(other: Dataset, gene: str, symbol: str) -> pd.Series | None:
+    """By the same name or id, or else by a symbol, which the cohort may spell as an id or a synonym."""
+    known = annotation(other)
+    names = [gene, other.symbols.get(gene)]
+    if symbol:
+        names += [known.names[place] for place in known.find([symbol, gene]) if place != UNKNOWN]
+    for name in names:
+        for frame in (other.frame, other.untouched):
+            if name in frame.columns:
+                return frame[name]
+    return None
+
+
+def _matched(values: Floats, training: Floats) -> Floats:
+    """Each value becomes the training value of the same rank. A gene that never varies says nothing."""
+    known, matched = np.isfinite(values), np.full(len(values), np.nan)
+    if np.ptp(values[known]):
+        matched[known] = np.quantile(training, (rankdata(values[known]) - 0.5) / known.sum())
+    return matched
