@@ -59,7 +59,7 @@ class Result:
 
     if not TYPE_CHECKING:  # which would take any misspelt attribute for one of these
 
-        def __getattr__(self, name):
+        def __getattr__(self, name: str) -> Any:
             if name in self.__dataclass_fields__ and "_repeat" in vars(self):
                 vars(self).update(vars(self._repeat()) | vars(self))
             return object.__getattribute__(self, name)
