@@ -25,6 +25,8 @@ SCALES = (*UNLOGGED, *READY)
 
 PANEL = 50  # a table with fewer columns may well hold something other than gene expression
 HIGHEST_LOG = 30  # 2³⁰ is a billion
+_SELDOM_A_LOG = 20
+_FEW_SAMPLES = 20
 LAST_CYCLE = 45  # of a PCR run
 _HIGHEST_CODE = 100
 _FAR_FROM_ZERO = 100  # counts and TPM reach zero by way of smaller values than this
@@ -73,14 +75,15 @@ def _codes(table: Profile) -> ScaleSign | None:
     """Codes stop at a top value that they use freely. Counts thin out towards theirs."""
     if not table.is_whole:
         return None
-    *lower, highest = np.argsort(table.highs)
-    is_stray = table.genes > 10 and table.present[highest].mean() > 0.5  # such as an age
-    top = table.highs[lower[-1] if is_stray else highest]
+    genes = np.argsort(table.highs)
+    if table.genes > 10 and table.means[genes[-1]] > table.highs[genes[-2]] + 1:
+        genes = genes[:-1]  # a stray column, such as an age
+    top = table.highs[genes[-1]]
     if top > _HIGHEST_CODE:
         return None
     if top <= 1 or (top <= 2 and table.zero_share < 0.9) or (top <= 4 and table.zero_share < 0.5):
         return ScaleSign(CODES, f"The values are whole numbers no higher than {top:.0f}.")
-    pooled = _expected_beyond(table.values.reshape(1, -1), np.array([top]))[0]
+    pooled = _expected_beyond(table.values[genes].reshape(1, -1), np.array([top]))[0]
     if pooled >= 5 or np.median(_expected_beyond(table.values, table.highs)) >= 2:
         return ScaleSign(
             CODES, f"Whole numbers stop short at {top:.0f} or less, where counts would thin out."
@@ -187,6 +190,18 @@ def _large(table: Profile) -> ScaleSign | None:
     return _unlogged(table, f"{large.mean():.0%} of the genes pass {HIGHEST_LOG}, which logs do not.")
 
 
+def _wide_range(table: Profile) -> ScaleSign | None:
+    """Few samples show little of how genes vary. But logs seldom run from nothing to over a million-fold."""
+    if table.values.shape[1] >= _FEW_SAMPLES or table.genes >= PANEL:
+        return None
+    top = table.highs[table.whole_shares < 0.9].max(initial=0)
+    if top <= _SELDOM_A_LOG or table.least_present.min() >= 1:
+        return None
+    return _unlogged(
+        table, f"Among so few genes, values from under 1 to {top:,.0f} are too far apart for logs."
+    )
+
+
 def _growing_spread(table: Profile) -> ScaleSign | None:
     """Unlogged, a gene's spread grows with its level. So it does in logs below 1, which are left out."""
     genes = (table.means > 1) & (table.highs <= HIGHEST_LOG)
@@ -251,6 +266,7 @@ RULES: dict[str, Callable[[Profile], ScaleSign | None]] = {
     "Narrow range": _narrow,
     "Whole numbers": _whole,
     "Large values": _large,
+    "Wide range": _wide_range,
     "Spread grows with level": _growing_spread,
     "Fold changes": _fold_changes,
     "Small values": _small,

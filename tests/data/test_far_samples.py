@@ -21,7 +21,7 @@ def test_a_nearly_empty_library_is_named_and_harms_no_other():
     frame = counts(12, 2000)[0]
     frame.loc["s3"] = np.random.default_rng(0).binomial(frame.loc["s3"], 0.0005)
     assert list(far(frame)) == ["s3"]
-    assert "may have failed: s3." in prepare(frame).steps["normalise"].text
+    assert "perhaps failed: s3." in prepare(frame).steps["normalise"].text
     assert not far(frame, leave_out="s3")
     with_it, without = (prepare(table, steady=False, log=False).frame for table in (frame, frame.drop("s3")))
     assert np.ptp(np.log((with_it["g0"] / without["g0"]).dropna())) < 1e-6

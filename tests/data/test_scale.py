@@ -39,6 +39,10 @@ KINDS = {
         scale.INTENSITIES,
     ),
     "five logs beside an age": (logged(p=5).assign(age=RANDOM.uniform(20, 80, 60)), scale.LOGGED),
+    "genotypes beside an age": (
+        named(RANDOM.binomial(2, 0.3, (50, 20))).assign(age=range(20, 70)),
+        scale.CODES,
+    ),
     "copy numbers": (named(RANDOM.integers(-2, 3, (50, 200))), scale.CODES),
     "logs": (logged(), scale.LOGGED),
     "logs beside survival": (logged().assign(days=RANDOM.integers(9, 3000, 60)), scale.LOGGED),
@@ -79,6 +83,8 @@ def test_preparing_twice_changes_nothing(kind):
 def test_sparse_counts_are_not_categories(cells, genes, mean):
     frame = named(np.random.default_rng(0).poisson(mean, (cells, genes)))
     assert scale.guess_scale(as_dataset(frame)) == scale.COUNTS
+    uneven = counts(cells, min(genes, 100), mean, seed=3)[0]
+    assert scale.guess_scale(as_dataset(uneven)) == scale.COUNTS
 
 
 def test_a_verdict_names_its_rule_and_evidence():

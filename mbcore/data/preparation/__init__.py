@@ -87,7 +87,7 @@ def prepare(
     ['log']
     """
     switches = dict(zip(STEPS, (symbols, filter, normalise, steady, log, undetected, fill), strict=True))
-    options = {name: False for name, on in switches.items() if not STEPS[name].check(on)}
+    options: dict[str, Any] = {name: False for name, on in switches.items() if not STEPS[name].check(on)}
     if scale is not None and scale not in SCALES:
         raise DataError(f"scale cannot be {scale!r}. The choices are {listing(map(repr, SCALES), most=9)}.")
     top = TOP.check(top)

@@ -22,15 +22,17 @@ NEARLY_EMPTY = 0.1  # of the typical library
 def library_sizes(table: WorkingTable) -> Floats | None:
     """Each sample's size relative to the typical one, or None if the values should not be rescaled.
 
-    Genome-wide counts always are. Anything else must show that its genes rise and fall together: among few
-    genes, or values that are normalised already, rescaling without need would invent links.
+    Genome-wide counts always are, and other large tables if their sizes are uneven. The rest must show that
+    their genes rise and fall together: among few genes, rescaling without need would invent links.
     """
     if table.scale not in UNLOGGED or "normalise" in table.dataset.steps:
         return None
     values = table.others
     values = values[:: 1 + len(values) // (4 * _reference_genes(values))]
-    values = np.where(np.isfinite(values), values, np.nan)
-    values = values[means(values) > 0]
+    if np.isinf(values).any():
+        values = np.where(np.isinf(values), np.nan, values)
+    if not (expressed := means(values) > 0).all():
+        values = values[expressed]
     if len(values) < 4:
         return None
     sizes = size_factors(values)
@@ -146,7 +148,7 @@ def normalise(table: WorkingTable, sizes: Floats) -> Step:
     fold = sizes.max() / sizes.min()
     text = f"Normalised {count(len(sizes), 'sample')} for {what}, which varied {fold:,.1f}-fold."
     if len(small := table.dataset.frame.index[sizes < NEARLY_EMPTY * np.median(sizes)]):
-        text += f" These have under a tenth of the usual, and may have failed: {listing(small)}."
+        text += f" Under a tenth of the usual, so perhaps failed: {listing(small)}."
     return Step({"samples": len(sizes)}, text)
 
 

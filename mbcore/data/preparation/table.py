@@ -17,6 +17,7 @@ from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.scale import CODES
 
 _BLOCK = 2**17  # values that stay in the processor's cache between passes
+_FEWEST_GENES = 200
 
 
 @dataclass(eq=False)
@@ -59,6 +60,10 @@ class WorkingTable:
     def rows_are_genes(self) -> bool:
         """Whether the file had a row for each gene, in which case no outcome stands among them."""
         return self.dataset.reading.get("orientation") == GENES_IN_ROWS
+
+    def some_genes(self) -> Floats:
+        """Enough of `others` for a quantile of their values."""
+        return self.others[:: 1 + min(self.others.size // _BLOCK, len(self.others) // _FEWEST_GENES)]
 
     def gappy_rows(self) -> Ints:
         """The genes that hold NaN or infinities."""

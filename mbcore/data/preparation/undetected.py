@@ -41,7 +41,8 @@ class Undetected:
 
 def find(table: WorkingTable, wanted: bool) -> Undetected:
     """Mark the undetected values, in place. If that is not `wanted`, infinities become gaps."""
-    signs, blanks = [], (np.zeros(0, int), np.zeros(0, int))
+    signs: list[str] = []
+    blanks = np.zeros(0, int), np.zeros(0, int)
     if not wanted or table.scale in (CODES, SIMULATED):
         table.forget_infinities()
         return Undetected(signs, blanks)
@@ -61,15 +62,17 @@ def find(table: WorkingTable, wanted: bool) -> Undetected:
 
 def _mark_zeros(table: WorkingTable) -> bool:
     """Zero is a value like any other among negative intensities, and in logs that come close to it."""
-    some = _detected(table.others[:: 1 + table.others.size // 100_000])
-    floor = 0 if table.scale == INTENSITIES else _FAR_FROM_ZERO
-    if not np.any(some == 0) or not np.any(some > 0) or np.quantile(some[some != 0], 0.001) < floor:
+    some = _detected(table.some_genes())
+    some, floor = some[some != 0], 0 if table.scale == INTENSITIES else _FAR_FROM_ZERO
+    if not some.size or np.mean(some < floor) > _LIMIT_QUANTILE:
         return False
     if table.scale == OTHER and some.max() > LAST_CYCLE:
         return False
-    zeros = table.values == 0
-    zeros &= table.values.min(axis=1, where=table.values > 0, initial=np.inf, keepdims=True) > floor
-    table.values[zeros] = -np.inf
+    genes = table.values if table.rows_are_genes or table.scale == INTENSITIES else table.others
+    rows = np.flatnonzero((genes == 0).any(axis=1))
+    block = genes[rows]
+    zeros = (block == 0) & (block.min(axis=1, where=block > 0, initial=np.inf, keepdims=True) > floor)
+    genes[rows] = np.where(zeros, -np.inf, block)
     return bool(zeros.any())
 
 
@@ -92,7 +95,7 @@ def _side_of_gaps(table: WorkingTable) -> int:
 
 def _at_the_limit(table: WorkingTable, rows: Ints, side: int) -> np.ndarray:
     """The gaps of these rows, apart from lone ones in genes that never come near the limit."""
-    middle = np.median(_detected(side * table.others[:: 1 + table.others.size // 100_000]))
+    middle = np.median(_detected(side * table.some_genes()))
     block = side * table.values[rows]
     gaps = np.isnan(block)
     is_strong = block.max(axis=1, where=np.isfinite(block), initial=-np.inf) < middle
@@ -109,7 +112,7 @@ def replace(table: WorkingTable, found: Undetected, sizes: Floats | None) -> tup
     if not found.signs:
         return marked, None
     sizes = np.ones(table.values.shape[1]) if sizes is None else sizes
-    some = _detected(table.others[:: 1 + table.others.size // 100_000] / sizes)
+    some = _detected(table.some_genes() / sizes)
     rows = table.gappy_rows()
     block = table.values[rows]
     marked[rows] = np.isinf(block).sum(axis=1)
@@ -141,7 +144,7 @@ def _stand_ins(block: Floats, detected: Floats, side: int, scale: str) -> Floats
         near, far = last + _NEAREST, last + _FARTHEST
     else:
         near, far = (last + np.abs(last) * abs(2.0 ** (side * step) - 1) for step in (_NEAREST, _FARTHEST))
-    stand_ins = side * np.clip(limit, near, far)
+    stand_ins: Floats = side * np.clip(limit, near, far)
     return stand_ins.clip(0) if detected.min() >= 0 else stand_ins
 
 
