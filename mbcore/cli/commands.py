@@ -25,7 +25,7 @@ from mbcore.export.tables import table_writer
 _SIMULATED = [name for name, each in EXAMPLES.items() if each.simulated]
 _ROWS = 20  # printed; --out has them all
 _READING = ("samples", "annotation", "truth", "orientation", "sheet", "name_column", "decimal")
-_PREPARING = ("skip", "top", "genes", "subset", "adjust", "candidate", "individual")
+_PREPARING = ("skip", "top", "genes", "subset", "leave_out", "adjust", "candidate", "individual")
 
 
 def run(options: Namespace) -> str:
@@ -152,6 +152,7 @@ def _prepare(data: Dataset, options: Namespace) -> Dataset:
         data,
         options.target,
         subset=subset,
+        leave_out=options.leave_out,
         adjust=options.adjust,
         individual=options.individual,
         candidates=options.candidate,

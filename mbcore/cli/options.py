@@ -148,6 +148,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
         metavar=("ANNOTATION", "VALUE"),
         help="keep only these samples",
     )
+    preparing.add_argument("--leave-out", action="append", default=[], help="a sample to leave out")
     preparing.add_argument(
         "--adjust", action="append", default=[], help="an annotation whose effect to remove"
     )
