@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mbcore.blankets.result import Finding, Member, StandIn
+from mbcore.blankets.result import Finding, GroupShare, Member, StandIn
 from mbcore.data.variables import Variables
 
 _ODDS_OF_CHANCE = 20  # against some gene matching the target's arrangement by luck
@@ -25,7 +25,24 @@ def search_without_copies(
             members = [Member(gene, support=support) for gene in group if gene != target]
         elif group[0] in chosen:
             stand_ins += [StandIn(gene, group[0], 1.0) for gene in group[1:]]
-    return replace(finding, members=members + finding.members, stand_ins=stand_ins + finding.stand_ins)
+    return replace(
+        finding,
+        members=members + finding.members,
+        stand_ins=stand_ins + finding.stand_ins,
+        groups=_with_copies(finding, variables.equivalents),
+    )
+
+
+def _with_copies(finding: Finding, equivalents: list[list[str]]) -> list[GroupShare]:
+    """A gene's share of its group is divided among its copies. A member with copies is a group."""
+    copies, grouped = {group[0]: group for group in equivalents}, {each.gene for each in finding.groups}
+    alone = [each for each in finding.members if each.gene in copies and each.gene not in grouped]
+    rows = finding.groups + [GroupShare(each.gene, each.support, each.gene, 1.0) for each in alone]
+    shares = []
+    for row in rows:
+        same = copies.get(row.gene, [row.gene])
+        shares += [row._replace(gene=gene, share=row.share / len(same)) for gene in same]
+    return shares
 
 
 def _could_match_by_chance(variables: Variables) -> bool:

@@ -1,12 +1,23 @@
 """One entry point for every way of recovering a blanket."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 import pandas as pd
 
-from mbcore.blankets.result import Blanket, Finding, Member, NearMiss, StandIn, as_table
+from mbcore.blankets.auto.constants import FALSE_ALARMS
+from mbcore.blankets.result import (
+    Blanket,
+    Finding,
+    GroupShare,
+    Member,
+    NearMiss,
+    Programme,
+    StandIn,
+    as_table,
+)
 from mbcore.core.errors import DataError
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.declaration import Method, choose, unused_options
@@ -17,6 +28,8 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
+from mbcore.rankers.problem import pose
+from mbcore.rankers.signal import signal
 
 SAMPLES_FOR_EXCCD = 400  # from here it beats IncD: see docs/reproduction.md
 
@@ -26,6 +39,7 @@ def blanket(
     target: str | Target,
     method: str = "auto",
     *,
+    among: Iterable[str] | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Blanket:
@@ -37,6 +51,8 @@ def blanket(
     target : str or Target
     method : str
         "auto", which needs no settings; "iamb", "hiton-mb", "mmmb", "pc-simple", "pc" or any ranker.
+    among : list of str, optional
+        The only genes that may be members. Hidden factors and programmes still come from all genes.
     progress : Progress, optional
     **options
         The method's parameters: `alpha`, `test` and `max_given`, or a ranker's own and the `size` to keep.
@@ -63,9 +79,18 @@ def blanket(
     declared = choose(BLANKETS, method)
     unused = unused_options(options, [declared], BLANKETS.values())
     settings = declared.settings(options)
-    found = blanket_by(declared, encode(data, target), settings, progress or Progress())
+    variables = encode(data, target).among(among)
+    found = blanket_by(declared, variables, settings, progress or Progress())
     found.notes.extend(unused)
-    return found
+    if method == "auto" or not found.members or signal(pose(variables)) <= FALSE_ALARMS:
+        return found
+    found.notes.append(
+        Caveat(
+            f"Shuffled targets do as well: no gene follows {found.target} more closely than the luckiest "
+            f"would by chance. {declared.label} names members for pure noise too, so do not rely on these."
+        )
+    )
+    return replace(found, like_noise=True)
 
 
 def blanket_by(
@@ -73,11 +98,11 @@ def blanket_by(
 ) -> Blanket:
     name = variables.names[variables.target_row]
     if variables.few:
-        finding = Finding([], notes=[Caveat(advice(variables.design.effective_samples))])
+        finding = Finding([], notes=[Caveat(advice(variables.design.effective_samples, variables.used))])
     else:
         finding = method.run(variables, progress, settings)
     notes = [*variables.notes, *finding.notes]
-    if not finding.members and not variables.few:
+    if not finding.members and not finding.programmes and not variables.few:
         notes.append(
             Caveat(
                 f"No gene is tied to {name} more closely than chance would explain in {variables.used:,} "
@@ -87,11 +112,14 @@ def blanket_by(
     return Blanket(
         method=method.name,
         **variables.basis,
-        parameters=dict(settings),
+        parameters={**settings, **variables.limit},
         notes=list(dict.fromkeys(notes)),
         table=as_table(finding.members, Member),
         near_misses=as_table(finding.near_misses, NearMiss),
         stand_ins=as_table(finding.stand_ins, StandIn),
+        groups=as_table(finding.groups, GroupShare),
+        programmes=as_table(finding.programmes, Programme),
+        factors=finding.factors,
     )
 
 
@@ -124,13 +152,17 @@ def true_blanket(dag: nx.DiGraph, target: str) -> list[str]:
     return sorted({*dag.pred[target], *dag.succ[target], *spouses} - {target})
 
 
-def advice(samples: int) -> str:
-    """What this many samples can show, and which method suits them.
+def advice(samples: int, used: int | None = None, factors: int = 0) -> str:
+    """What these data can show, and which method suits them.
 
     Parameters
     ----------
     samples : int
         Independent samples, such as a result's `effective_samples`.
+    used : int, optional
+        The samples that they came from, if pairing or covariates took some up.
+    factors : int
+        How many hidden factors the table has.
 
     Returns
     -------
@@ -141,16 +173,24 @@ def advice(samples: int) -> str:
     >>> advice(30)[:46]
     'With 30 samples only the strongest links show.'
     """
+    worth = (
+        f"{samples:,} samples" if used in (None, samples) else f"the worth of {samples:,} independent samples"
+    )
     if samples <= FEW_SAMPLES:
         return (
-            f"With only {samples} samples, direct links cannot be told from indirect ones or from chance, so "
+            f"With only {worth}, direct links cannot be told from indirect ones or from chance, so "
             "no blanket is given. Rank the genes instead, and treat the list as leads."
+        )
+    if factors:
+        return (
+            "Hidden factors move many of these genes at once. Only Auto allows for them: the other methods "
+            "can agree on genes that merely share a factor with the target."
         )
     if samples < SAMPLES_FOR_EXCCD:
         missed = "only the strongest links show" if samples < 50 else "weak links and some spouses are missed"
         best = "An IncD ranking gives more leads" if samples < 50 else "Auto copes best"
-        return f"With {samples} samples {missed}. {best}; ExcCD needs several hundred samples."
+        return f"With {worth} {missed}. {best}; ExcCD needs several hundred samples."
     return (
-        f"With {samples:,} samples every method has enough to work with, ExcCD included. "
+        f"With {worth} every method has enough to work with, ExcCD included. "
         "Trust most the genes on which several methods agree."
     )

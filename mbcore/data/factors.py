@@ -27,14 +27,14 @@ class Spectrum(NamedTuple):
     variances: Floats  # in genes' worth, largest first
     noise: float  # the largest variance that unrelated genes would give
 
+    def factors(self, df: int) -> Floats:
+        """The components that stand above noise, up to a quarter of the degrees of freedom."""
+        return self.directions[self.variances > self.noise][: df // 4]
+
 
 def hidden_factors(variables: Variables) -> Floats:
-    """Factors × samples: orthonormal, at right angles to the design, and found without the target.
-
-    They are the components that stand above noise, up to a quarter of the degrees of freedom.
-    """
-    directions, variances, noise = spectrum(variables)
-    return directions[variances > noise][: variables.design.df // 4]
+    """Factors × samples: orthonormal, at right angles to the design, and found without the target."""
+    return spectrum(variables).factors(variables.design.df)
 
 
 def without_factors(variables: Variables, factors: Floats) -> Variables:
@@ -47,6 +47,7 @@ def without_factors(variables: Variables, factors: Floats) -> Variables:
 
 def spectrum(variables: Variables) -> Spectrum:
     """A sparse network has components above noise too, but they are weak, or one alone that links explain."""
+    variables = variables.whole
     none = Spectrum(np.empty((0, variables.samples)), np.empty(0), np.inf)
     measured = variables.levels == 0
     if variables.target is not None:

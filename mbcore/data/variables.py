@@ -1,5 +1,6 @@
 """The numbers that every method starts from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -9,8 +10,9 @@ import pandas as pd
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
-from mbcore.core.notes import Note
+from mbcore.core.notes import DataNote, Note
 from mbcore.core.result import FEW_SAMPLES, Basis
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.design import Design, indicators
 from mbcore.data.numeric import few_whole_numbers, recode
@@ -31,6 +33,16 @@ class Variables:
     used: int  # how many of the dataset's samples went into these
     equivalents: list[list[str]]  # groups that carry the same information, such as x and 0.5x
     notes: list[Note]
+    wider: "Variables | None" = None  # all the variables, if `among` kept only some
+
+    @property
+    def whole(self) -> "Variables":
+        return self.wider or self
+
+    @property
+    def limit(self) -> dict[str, list[str]]:
+        """The argument that reproduces `among`, for a result's parameters."""
+        return {"among": self.genes} if self.wider else {}
 
     @property
     def samples(self) -> int:
@@ -109,6 +121,25 @@ class Variables:
             equivalents=[group for group in groups if len(group) > 1],
         )
 
+    def among(self, genes: Iterable[str] | None) -> "Variables":
+        """The target and these genes, by name or original id. None is all of them."""
+        if genes is None:
+            return self
+        given = [genes] if isinstance(genes, str) else list(dict.fromkeys(map(str, genes)))
+        names = [name if name in self.position else self.dataset.symbols.get(name, name) for name in given]
+        absent = [name for name in names if name not in self.position]
+        keep = np.zeros(len(self.names), bool)
+        keep[[self.position.get(name, self.target_row) for name in names]] = keep[self.target_row] = True
+        if keep.sum() < 2:
+            raise DataError(
+                f"None of the {count(len(given), 'candidate')} given is a gene that can be used. "
+                f"Name them as the table does, such as {listing(self.genes[:3])}."
+            )
+        note = f"The search was limited to {keep.sum() - 1:,} of the {len(self.genes):,} genes."
+        if absent:
+            note += f" Not in the table, or set aside: {listing(absent)}."
+        return replace(self.only(keep), wider=self, notes=[*self.notes, DataNote(note)])
+
     def standard_order(self) -> Ints:
         """An order of the samples that looks random but depends only on their contents.
 
@@ -125,10 +156,18 @@ class Variables:
         return np.argsort(keys, kind="stable")[random.permutation(len(keys))]
 
     def in_standard_order(self) -> "Variables":
-        order = self.standard_order()
+        return self._in_order(self.whole.standard_order())
+
+    def _in_order(self, order: Ints) -> "Variables":
         values = self.values.take(order, axis=1)
         recode(values, np.flatnonzero(self.levels))
-        return replace(self, values=values, design=self.design.take(order), rows=self.rows[order])
+        return replace(
+            self,
+            values=values,
+            design=self.design.take(order),
+            rows=self.rows[order],
+            wider=self.wider and self.wider._in_order(order),
+        )
 
     def as_categories(self) -> "Variables":
         """Every variable as a category, however it was typed."""

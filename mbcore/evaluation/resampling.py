@@ -48,8 +48,8 @@ class Stability(Result):
     Attributes
     ----------
     table : DataFrame
-        Best first, and only what was found at least once. For genes: gene and frequency. For edges: source,
-        target, frequency, forward and backward, the last two being the shares of all resamples with that arrow.
+        Best first, and only what was found at least once. For genes: gene and frequency. For edges:
+        source, target, frequency, forward and backward, the last two being the shares with that arrow.
     """
 
     table: pd.DataFrame

@@ -53,6 +53,7 @@ class Problem:
     target: Floats
     is_class: bool
     design: Design
+    by_mean: bool = False  # as in `Target`: its spread and shape say nothing
 
     @property
     def genes(self) -> int:
@@ -122,6 +123,7 @@ def pose(variables: Variables) -> Problem:
         _by_appearance(y) if is_class else y,
         is_class,
         variables.design.take(order),
+        bool(variables.outcome and variables.outcome.by_mean),
     )
 
 

@@ -46,6 +46,7 @@ def rank(
     target: str | Target,
     method: str = "exccd",
     *,
+    among: Iterable[str] | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Ranking:
@@ -59,6 +60,8 @@ def rank(
     data : Dataset or DataFrame
     target : str or Target
     method : {"exccd", "excd", "incd", "elimination"}
+    among : list of str, optional
+        The only genes to rank.
     progress : Progress, optional
     **options
         The method's parameters: `epsilon` (a number, or "cv" to choose it by cross-validation), `kernel`
@@ -86,7 +89,7 @@ def rank(
     declared = choose(RANKERS, method)
     unused = unused_options(options, [declared], RANKERS.values())
     settings = declared.settings(options)
-    ranking = rank_by(declared, encode(data, target), settings, progress or Progress())
+    ranking = rank_by(declared, encode(data, target).among(among), settings, progress or Progress())
     ranking.notes.extend(unused)
     return ranking
 
@@ -110,7 +113,7 @@ def rank_by(method: Method, variables: Variables, settings: Mapping[str, Any], p
     return Ranking(
         method=method.name,
         **variables.basis,
-        parameters={**settings, **scores.settled},
+        parameters={**settings, **scores.settled, **variables.limit},
         notes=notes + scores.notes,
         table=_table(variables.genes, scores),
         signal=signal(pose(variables)) if scores.signal is None else scores.signal,
@@ -123,6 +126,7 @@ def epsilon_path(
     target: str | Target,
     epsilons: Iterable[float] | None = None,
     *,
+    among: Iterable[str] | None = None,
     kernel: str | None = None,
     exact: bool = False,
     progress: Progress | None = None,
@@ -131,7 +135,7 @@ def epsilon_path(
 
     Parameters
     ----------
-    data, target, kernel, exact, progress
+    data, target, among, kernel, exact, progress
         As in `rank`.
     epsilons : list of float, optional
         By default, the slider's stops.
@@ -157,7 +161,7 @@ def epsilon_path(
     stops = [EPSILON.check(epsilon) for epsilon in (EPSILON.steps if epsilons is None else epsilons)]
     if not stops or "cv" in stops:
         raise DataError("epsilons must be one or more numbers, such as [1e-4, 1e-2].")
-    variables = encode(data, target)
+    variables = encode(data, target).among(among)
     if variables.few:
         results = [INCD.run(variables, progress, {"kernel": kernel})] * len(stops)
     else:

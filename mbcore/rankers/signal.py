@@ -21,6 +21,9 @@ def signal(problem: Problem) -> float:
     design = problem.design
     target_terms = _terms(problem.target, problem.is_class, design)
     target_normals = _normals(problem.target, design, seed=0)
+    if problem.by_mean:
+        target_terms = design.span(problem.target[None]).T
+        target_normals = target_terms[:, 0]
     smallest = 1.0
     for gene in _likeliest(problem, target_terms):
         values, is_category = problem.values[gene], problem.mismatch[gene] > 0

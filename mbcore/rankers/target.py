@@ -15,7 +15,7 @@ def target_factor(problem: Problem, kernel: str) -> Floats:
     y = problem.target
     if problem.is_class:
         rows = np.sqrt(2) * indicators(y)  # centring turns ±1 into twice same/different
-    elif kernel == "linear":
+    elif kernel == "linear" or problem.by_mean:
         rows = y[None]
     else:
         rows = _rbf_rows(y)

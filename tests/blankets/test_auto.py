@@ -91,7 +91,7 @@ def test_mostly_zero_genes_do_not_ride_on_a_real_signal():
 
 def test_a_blanket_larger_than_the_pool_says_so():
     table = noise(300, 150)
-    table.iloc[:, 1:80] += table[["n0"]].to_numpy()
+    table.iloc[:, 1:70] += 0.55 * table[["n0"]].to_numpy()  # any stronger, and it is a programme
     result = mbcore.blanket(table, "n0")
     assert len(result.members) > 40
     assert any("may go on" in note for note in result.notes)

@@ -11,9 +11,10 @@ from scipy.stats.contingency import association
 from mbcore.blankets.auto import counts
 from mbcore.blankets.auto.families import Families, bits
 from mbcore.blankets.auto.fitting import CURVES, extend
+from mbcore.blankets.auto.groups import best_overlap
 from mbcore.blankets.auto.orders import draw_networks
-from mbcore.blankets.auto.posterior import Posterior
 from mbcore.core.progress import Progress
+from mbcore.independence import dirichlet
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def categories():
 def dirichlet_evidence(child, parents):
     table = pd.crosstab([np.zeros(len(child)), *parents], child).to_numpy()
     scores = []
-    for strength, lean in zip(counts.STRENGTHS, counts.LEANS, strict=True):
+    for strength, lean in zip(dirichlet.STRENGTHS, dirichlet.LEANS, strict=True):
         prior = strength * (lean * table.sum(axis=0) / len(child) + (1 - lean) / table.shape[1])
         rows = gammaln(strength) - gammaln(strength + table.sum(axis=1))
         scores.append(rows.sum() + (gammaln(prior + table) - gammaln(prior)).sum())
@@ -107,6 +108,6 @@ def test_sampled_networks_follow_the_exact_posterior(steep):
 
 def test_the_reported_set_has_the_best_expected_overlap():
     blankets = [0b0010] * 4 + [0b0100] * 3 + [0b1000] * 3  # three genes compete for one place
-    assert Posterior(np.array([[mask, 0, 0, 0] for mask in blankets])).best_blanket() == [1]
+    assert best_overlap(bits(np.array(blankets), 4)) == [1]
     blankets = [0b0110] * 6 + [0b0010] * 3 + [0b1010]
-    assert Posterior(np.array([[mask, 0, 0, 0] for mask in blankets])).best_blanket() == [1, 2]
+    assert best_overlap(bits(np.array(blankets), 4)) == [1, 2]

@@ -3,9 +3,10 @@
 A family is one integer: a bit for each parent, and the child's number above them.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from mbcore.blankets.auto.model import Extend
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.progress import Progress
 
@@ -17,6 +18,10 @@ BEAMS = (MOST_NODES, 24, 12, 6, 3, *[2] * (MOST_PARENTS - 6))
 MOST_REFINED = 200
 NEAR_BEST = 8.0
 SLACK = 4.0  # a family this much worse than a part of itself is never wanted, whatever the order
+
+# (a child, sets of parents padded with −1) → for each set, the evidence with each variable added to it.
+# The child's own column holds the evidence with nothing added; a parent's means nothing.
+Extend = Callable[[int, Ints], Floats]
 
 
 class Families:
@@ -79,6 +84,18 @@ class Families:
         parts = np.maximum.reduceat(np.append(self._parts, parts)[order], firsts)
         keep = scores > parts - SLACK
         self.keys, self.scores, self._parts = keys[order[firsts[keep]]], scores[keep], parts[keep]
+
+
+def childless(extend: Extend) -> Extend:
+    """The same evidence, in networks where the target is nothing's parent."""
+
+    def restricted(child: int, parents: Ints) -> Floats:
+        scores = extend(child, parents)
+        if child:
+            scores[:, 0] = scores[(parents == 0).any(axis=1)] = -np.inf
+        return scores
+
+    return restricted
 
 
 def bits(masks: Ints, size: int) -> np.ndarray:

@@ -4,20 +4,16 @@ Evidence is a log marginal likelihood, so a gain of 3 makes a link twenty times 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 
+from mbcore.blankets.auto.families import Extend
+from mbcore.blankets.auto.posterior import Posterior
 from mbcore.core.compute import Floats, Ints
-
-FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
-
-# (a child, sets of parents padded with −1) → for each set, the evidence with each variable added to it.
-# The child's own column holds the evidence with nothing added; a parent's means nothing.
-Extend = Callable[[int, Ints], Floats]
 
 
 class Model(ABC):
     size: int  # how many variables
     samples: int  # how many independent ones they are worth
+    near_copy = 0.99  # the `similarity` from which two variables are one finding
 
     @abstractmethod
     def link_costs(self) -> Floats:
@@ -42,3 +38,8 @@ class Model(ABC):
     @abstractmethod
     def similarity(self, variable: int) -> Floats:
         """From 0 to 1, how well each variable tells this one: |r| for numbers, Cramér's V for categories."""
+
+    def membership(self, pool: Ints, posterior: Posterior) -> tuple[Floats, Floats]:
+        """Networks × variables: the chance that each is in the blanket, and that it or a near copy is."""
+        held = posterior.held.astype(float)
+        return held, held

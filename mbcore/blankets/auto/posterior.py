@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.families import bits
 from mbcore.core.compute import Floats, Ints
-
-SURE_OF_ROLE = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +32,17 @@ class Posterior:
         return (self.parents[:, 0] | np.bitwise_or.reduce(families, axis=1)) & ~1
 
     @cached_property
+    def held(self) -> np.ndarray:
+        """Networks × variables: whether it is in the blanket."""
+        return bits(self.blankets, self.size)
+
+    @cached_property
     def support(self) -> Floats:
-        return bits(self.blankets, self.size).mean(axis=0)
-
-    def best_blanket(self) -> list[int]:
-        """The best-supported variables, as many as maximise the expected overlap with the true blanket.
-
-        Genes that compete for one place may each have little support; this still keeps the best of them.
-        """
-        ranked = np.argsort(-self.support, kind="stable")[: np.count_nonzero(self.support)]
-        held = bits(self.blankets, self.size)[:, ranked]
-        shared = held.cumsum(axis=1)
-        overlap = shared / (np.arange(1, len(ranked) + 1) + held.sum(axis=1, keepdims=True) - shared)
-        return ranked[: overlap.mean(axis=0).argmax() + 1].tolist() if ranked.size else []
+        return self.held.mean(axis=0)
 
     def role(self, gene: int, members: list[int]) -> tuple[str, int | None]:
         """What most of the networks that hold this gene agree it is, and a spouse's child."""
-        enough = SURE_OF_ROLE * self.support[gene]
+        enough = constants.SURE_OF_ROLE * self.support[gene]
         if (self.is_parent[:, gene] & self._compelled(gene, 0)).mean() >= enough:
             return "parent", None
         if (self.is_child[:, gene] & self._compelled(0, gene)).mean() >= enough:

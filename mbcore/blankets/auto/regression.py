@@ -5,21 +5,32 @@ A category is a block of contrasts.
 """
 
 from collections.abc import Iterable
+from copy import copy
 from functools import reduce
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from mbcore.blankets.auto.families import MOST_PARENTS
-from mbcore.blankets.auto.features import contrasts, measurements, unit
+from mbcore.blankets.auto import constants
+from mbcore.blankets.auto.background import Background
+from mbcore.blankets.auto.families import MOST_PARENTS, Extend
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
-from mbcore.blankets.auto.model import FEWEST_RIVALS, Extend, Model
+from mbcore.blankets.auto.model import Model
 from mbcore.core.compute import Floats, Ints
+from mbcore.data.features import contrasts, measurements, unit
 from mbcore.data.variables import Variables
 
-CURVE_COST = 3.0  # minus the log prior odds of a curve or a product
-HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less
 MOST_PAIRED = 1000  # genes whose every pair is tried as a product
 _BLOCK = 2**18  # numbers handled at a time
+
+
+class Terms(NamedTuple):
+    """A pool's columns, products and curves."""
+
+    gram: Floats  # their products with each other
+    loadings: Floats  # and with the hidden factors
+    starts: Ints  # where each variable's columns begin
+    places: Ints  # by variable, where to find its product with each variable, and then its curves
 
 
 class Regression(Model):
@@ -38,37 +49,63 @@ class Regression(Model):
             self.straight[self.starts[chunk]] = rows = measurements(values[chunk], design)
             lengths = np.linalg.norm(rows, axis=1, keepdims=True)
             self.bent[self.starts[chunk]] = unit(np.abs(rows), design) * lengths
+        if variables.outcome and variables.outcome.by_mean:
+            self.straight[self.starts[variables.target_row]] = unit(values[[variables.target_row]], design)
+            self.bent[self.starts[variables.target_row]] = 0
         for row, rows in classes.items():
             self.straight[self._columns([row])] = rows
         self.column_cost = 0.5 * np.log(1 + self.samples / 4)  # of each contrast after a link's first
+        self.background = Background(np.empty((0, design.samples)), np.empty(0))
+        self.stretches = np.ones((2, self.starts[-1]))  # restore a whitened straight or bent row's length
+
+    def against(self, backgrounds: list[Background]) -> list[Self]:
+        """The same regressions with each of these as their noise. All have the same directions."""
+        shared = np.array([each.shared for each in backgrounds])
+        lost = [
+            shared @ np.square(backgrounds[0].directions @ rows.T) / np.vecdot(rows, rows).clip(RIDGE)
+            for rows in (self.straight, self.bent)
+        ]
+        models = [copy(self) for _ in backgrounds]
+        for model, background, parts in zip(models, backgrounds, np.stack(lost, axis=1), strict=True):
+            model.background, model.stretches = background, (1 - parts) ** -0.5
+        return models
+
+    def rows(self, variables: Iterable[int]) -> Floats:
+        return self.straight[self._columns(variables)]
 
     def link_costs(self) -> Floats:
         """A child with several parents is likelier than most to have another."""
-        return np.log(max(self.size, FEWEST_RIVALS)) - 1.7 - 0.4 * np.log(np.arange(1, MOST_PARENTS + 1))
+        odds = (
+            constants.EXPECTED_PARENTS
+            / max(self.size, constants.FEWEST_RIVALS)
+            * np.arange(1, MOST_PARENTS + 1) ** constants.MOMENTUM
+        )
+        return -np.log(odds)
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         columns = self._columns([target])
         shuffled = self.design.shuffled(
             np.concatenate([self.straight[columns], self.bent[columns[:1]]]), orders
         )
+        shuffled = self._whitened(shuffled)
         best = np.full((len(orders), self.size), -np.inf)
-        for features, cost in (self.straight, 0), (self.bent, CURVE_COST):
-            shares = reduce(np.add, ((each @ features.T) ** 2 for each in shuffled[:-1]))
+        for bent, cost in (False, 0), (True, constants.CURVE_COST):
+            shares = reduce(np.add, (self._shares(each, bent) for each in shuffled[:-1]))
             best = np.maximum(best, self._gain(shares, len(columns)) - cost)
             if self.is_number[target]:
-                best = np.maximum(best, self._gain((shuffled[-1] @ features.T) ** 2, 1) - CURVE_COST)
+                best = np.maximum(
+                    best, self._gain(self._shares(shuffled[-1], bent), 1) - constants.CURVE_COST
+                )
         return best
 
     def screen(self, child: int, parents: list[int]) -> Floats:
         known, left = self._split(child, parents)
-        products = (
-            unit(self.straight[self._columns(parents)] * left[0], self.design) if len(left) == 1 else left[:0]
-        )
-        shares = (np.concatenate([known, left, products]) @ self.straight.T) ** 2
+        products = unit(self.rows(parents) * left[0], self.design) if len(left) == 1 else left[:0]
+        shares = self._shares(np.concatenate([known, left, products]))
         old, new, joint = np.split(shares, [len(known), len(known) + len(left)])
         straight = self._gain(new.sum(axis=0) / (np.maximum(1 - old.sum(axis=0), 0) + RIDGE), len(left))
-        curved = np.maximum(((left @ self.bent.T) ** 2).sum(axis=0), joint.max(axis=0, initial=0))
-        return np.maximum(straight, self._gain(curved, len(left)) - CURVE_COST)
+        curved = np.maximum(self._shares(left, bent=True).sum(axis=0), joint.max(axis=0, initial=0))
+        return np.maximum(straight, self._gain(curved, len(left)) - constants.CURVE_COST)
 
     def partners(self, child: int, parents: list[int]) -> list[int]:
         left = self._split(child, parents)[1][0]
@@ -83,18 +120,22 @@ class Regression(Model):
         return genes[np.append(first[best], second[best])].tolist()
 
     def within(self, pool: Ints) -> Extend:
-        starts = np.append(0, self.widths[pool].cumsum())
-        gram, terms = self._gram(pool, starts)
+        return self.among(self.terms(pool))
+
+    def among(self, terms: Terms) -> Extend:
+        gram, loadings, starts, places = terms
+        left = gram - loadings * self.background.shared @ loadings.T
+        scales = np.sqrt(gram.diagonal().clip(RIDGE) / left.diagonal().clip(RIDGE))
+        gram = left * np.outer(scales, scales)
+        np.fill_diagonal(gram, 1 + RIDGE)
         link_cost = 0.5 * np.log(1 + self.samples * self._effect(gram[: starts[-1], : starts[-1]]))
-        costs = link_cost, self.column_cost, self.column_cost + 0.7 + CURVE_COST
+        costs = link_cost, self.column_cost, self.column_cost + 0.7 + constants.CURVE_COST
         return lambda child, parents: (
-            HUMILITY * extend(gram, starts, terms, costs, self.samples, child, parents)
+            constants.HUMILITY * extend(gram, starts, places, costs, self.samples, child, parents)
         )
 
     def similarity(self, variable: int) -> Floats:
-        shares = ((unit(self.straight[self._columns([variable])], self.design) @ self.straight.T) ** 2).sum(
-            axis=0
-        )
+        shares = ((unit(self.rows([variable]), self.design) @ self.straight.T) ** 2).sum(axis=0)
         return np.sqrt(np.add.reduceat(shares, self.starts[:-1]) / self.widths[variable])
 
     def _effect(self, correlations: Floats) -> float:
@@ -106,10 +147,9 @@ class Regression(Model):
         real = closest[closest > by_chance]
         return min(0.5 * np.median(real / (1 + RIDGE - real)), 1)
 
-    def _gram(self, pool: Ints, starts: Ints) -> tuple[Floats, Ints]:
-        """The correlations of the pool's columns, products and curves; and, by variable, where to find its
-        product with each variable and then its curves."""
-        straight, size = self.straight[self._columns(pool)], len(pool)
+    def terms(self, pool: Ints) -> Terms:
+        starts = np.append(0, self.widths[pool].cumsum())
+        straight, size = self.rows(pool), len(pool)
         single = straight[starts[:-1]] * (self.widths[pool] == 1)[:, None] * np.sqrt(self.samples)
         raw = unit(self.values[pool], self.design) * self.is_number[pool, None] * np.sqrt(self.samples)
         first, second = np.triu_indices(size)
@@ -119,6 +159,7 @@ class Regression(Model):
         count = terms.max() + 1
         basis = self.design.basis
         gram, adjusted_for = np.zeros((count, count)), np.zeros((count, basis.shape[1]))
+        loadings = np.zeros((count, len(self.background.directions)))
         for start in range(0, self.design.samples, 1024):
             block = slice(start, start + 1024)
             x = single[:, block]
@@ -127,21 +168,30 @@ class Regression(Model):
             )
             gram += rows @ rows.T
             adjusted_for += rows @ basis[block]
+            loadings += rows @ self.background.directions[:, block].T
         gram -= adjusted_for @ adjusted_for.T
         # Shortened rows stay short, and so do the terms made of them; the diagonal adds noise for the rest.
         trust = np.sqrt(gram.diagonal()[starts[:-1]])
         scales = np.concatenate([np.ones(starts[-1]), trust[first] * trust[second], np.tile(trust, CURVES)])
         scales[starts[-1] :] /= np.sqrt(np.maximum(gram.diagonal()[starts[-1] :], 1e-3))
-        gram *= np.outer(scales, scales)
-        np.fill_diagonal(gram, 1 + RIDGE)
-        return gram, terms
+        return Terms(gram * np.outer(scales, scales), loadings * scales[:, None], starts, terms)
+
+    def _whitened(self, rows: Floats) -> Floats:
+        """As long as they were."""
+        white = self.background.whitened(rows)
+        return white * np.sqrt(np.vecdot(rows, rows) / np.vecdot(white, white).clip(RIDGE**2))[..., None]
+
+    def _shares(self, whitened: Floats, bent: bool = False) -> Floats:
+        """The squared product of these rows with every whitened column."""
+        columns = self.bent if bent else self.straight
+        return np.square(self.background.whitened(whitened) @ columns.T * self.stretches[int(bent)])
 
     def _columns(self, rows: Iterable[int]) -> Ints:
         return np.array([each for row in rows for each in range(*self.starts[row : row + 2])], np.int64)
 
     def _split(self, child: int, parents: list[int]) -> list[Floats]:
         """Orthonormal rows that span the parents, and those that span what they leave of the child."""
-        basis = np.linalg.qr(self.straight[self._columns([*parents, child])].T)[0].T
+        basis = np.linalg.qr(self._whitened(self.rows([*parents, child])).T)[0].T
         return np.split(basis, [max(len(basis) - self.widths[child], 0)])
 
     def _gain(self, shares: Floats, width: int) -> Floats:

@@ -1,102 +1,158 @@
 """The steps of `auto`: screen a pool, weigh its networks, and report what beats chance."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
+from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.chance import beats_chance
 from mbcore.blankets.auto.counts import Counts
-from mbcore.blankets.auto.families import MOST_NODES, Families
+from mbcore.blankets.auto.families import MOST_NODES, Families, childless
+from mbcore.blankets.auto.groups import best_overlap, interchangeable
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.orders import draw_networks
 from mbcore.blankets.auto.pool import newcomers
 from mbcore.blankets.auto.posterior import Posterior
+from mbcore.blankets.auto.programmes import programmes
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.auto.stand_ins import stand_ins
+from mbcore.blankets.auto.tissue import Tissue
 from mbcore.blankets.copies import search_without_copies
-from mbcore.blankets.result import Finding, Member, NearMiss
-from mbcore.core.compute import Floats, Ints
+from mbcore.blankets.result import SURE, Finding, GroupShare, Member, NearMiss
+from mbcore.core.compute import Floats, Ints, serial_blas
 from mbcore.core.errors import DataError
 from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.progress import Progress
-from mbcore.core.text import listing
+from mbcore.core.text import count, listing
+from mbcore.data.factors import spectrum
 from mbcore.data.variables import Variables
 
-WHOLE = 50  # a table of up to so many variables is modelled whole
-STEP = 14  # otherwise the pool takes in this many at a time
-USUAL_ROUNDS, MOST_ROUNDS = 2, 5
-CROWDED = 0.4  # a pool goes on growing while the blanket fills more of it than this
-ROUGH, FINAL = (4, 4), (12, 10)  # chains and sweeps
-PLAUSIBLE, SURE = 0.25, 0.95  # chances that the blanket is not empty
-SURE_OF_GENE = 0.99
-NEAR_MISS = 0.1
 MOST_LEVELS = 100
 
+Effort = tuple[int, int]  # chains and sweeps
 
+
+@serial_blas()
 def recover(variables: Variables, progress: Progress) -> Finding:
     return search_without_copies(lambda distinct: _search(distinct, progress), variables, support=1.0)
 
 
 def _search(variables: Variables, progress: Progress) -> Finding:
-    progress.report(0, "Screening the genes")
+    progress.report(0, "Looking for hidden factors")
     variables, notes = _without_labels(variables)
-    discrete = variables.is_discrete()
+    discrete = variables.whole.is_discrete()
     variables = (variables.as_categories() if discrete else variables).in_standard_order()
-    model = Counts(variables.values, variables.levels) if discrete else Regression(variables)
+    components = spectrum(variables)
+    progress.report(0.05, "Screening the genes")
+    if not (factors := len(components.factors(variables.design.df))):
+        model = Counts(variables.values, variables.levels) if discrete else Regression(variables)
+        finding = _find(model, variables, progress)
+        return replace(finding, notes=notes + finding.notes)
+    tissue, whole = Tissue(variables, components), variables.whole
+    moving = programmes(whole, tissue.whole, components, [])
+    finding = _find(tissue, variables, progress, is_related=bool(moving))
+    if moving and (likely := [whole.position[each.gene] for each in finding.members if each.support > 0.5]):
+        moving = programmes(whole, tissue.whole, components, likely)
+    allowed = Note(
+        f"Allowed for {count(factors, 'hidden factor')}: patterns, such as cell mix or batch, that move many "
+        "genes at once. Members are tied to the target beyond them. Directions and spouses cannot be told "
+        "reliably in such data, and are not given."
+    )
+    return replace(finding, notes=[*notes, allowed, *finding.notes], programmes=moving, factors=factors)
+
+
+def _find(model: Model, variables: Variables, progress: Progress, is_related: bool = False) -> Finding:
+    """`is_related` says that the target is already known not to be noise."""
     alone = model.marginal(variables.target_row, np.arange(variables.samples)[None])[0].round(6)
     alone[variables.target_row] = np.inf
-    pool = _gather(model, alone, progress)
+    weigh = partial(_weigh, model, bool(variables.outcome and variables.outcome.comes_last), progress)
+    pool = _gather(model, weigh, alone, progress)
     progress.report(0.6, "Weighing networks")
-    posterior = _weigh(model, pool, FINAL, progress)
+    posterior = weigh(pool, constants.FINAL)
     progress.report(0.9, "Comparing with chance")
     tied = np.mean(posterior.blankets != 0)
     # A screened pool is the luckiest of many genes, so networks alone vouch only for a whole, tall table.
     # Measurements must agree on one gene: where weak links are cheap, even noise is nearly always tied.
-    sure = tied >= SURE if discrete else posterior.support.max() >= SURE_OF_GENE
+    if isinstance(model, Counts):
+        sure = tied >= constants.SURELY_TIED
+    else:
+        sure = posterior.support.max() >= constants.SURE_OF_GENE
     found = sure and len(pool) == model.size <= model.samples
-    if tied >= PLAUSIBLE and not found:
-        found = beats_chance(model, variables, np.sort(alone)[-2], progress)
-    chosen = posterior.best_blanket() if found else []
+    if tied >= constants.PLAUSIBLE and not found:
+        found = is_related or beats_chance(model, variables, np.sort(alone)[-2], progress)
     # Networks may be sure of a gene that shuffled targets match; it then has even odds at best.
-    support = posterior.support / (1 if found else max(2 * tied, 1))
+    finding = _read(model, variables, pool, posterior, doubt=None if found else max(2 * tied, 1))
+    if len(pool) < model.size and len(finding.members) > constants.CROWDED * len(pool):
+        finding.notes.append(
+            Caveat(
+                f"So many genes are tied to {variables.names[pool[0]]} that the blanket may go on beyond the "
+                f"{len(pool) - 1} likeliest, which are the ones that were weighed."
+            )
+        )
+    return finding
 
-    names = [variables.names[row] for row in pool]
+
+def _read(
+    model: Model, variables: Variables, pool: Ints, posterior: Posterior, doubt: float | None
+) -> Finding:
+    """The members, each the best of its group. With a `doubt` there are none, and it divides all support."""
+    own, with_copies = model.membership(pool, posterior)
+    names, support, groups = [variables.names[row] for row in pool], own.mean(axis=0) / (doubt or 1), []
+    if doubt is None and with_copies.any():
+        rivals = interchangeable(
+            with_copies, lambda gene: model.similarity(pool[gene])[pool], model.near_copy
+        )
+        held = np.transpose([with_copies[:, group].max(axis=1) for group in rivals])
+        groups = [(rivals[place], held[:, place].mean()) for place in best_overlap(held)]
+    chosen = sorted((group[0] for group, _ in groups), key=lambda gene: -support[gene].round(9))
     members = []
     for gene in chosen:
         role, via = posterior.role(gene, chosen)
-        if role == "parent" and not discrete and variables.levels[variables.target_row] > 2:
+        if role in ("parent", "child") and support[gene] < SURE:
+            role = "neighbour"
+        if role == "parent" and isinstance(model, Regression) and variables.levels[variables.target_row] > 2:
             role = "neighbour"  # regression fits many classes better as an effect, whatever the truth
+        if isinstance(model, Tissue):
+            role, via = "neighbour", None
         members.append(Member(names[gene], role, "" if via is None else names[via], support[gene]))
-    others = [gene for gene in np.argsort(-support, kind="stable") if gene not in chosen]
-    misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= NEAR_MISS]
-    if len(pool) < model.size and len(chosen) > CROWDED * len(pool):
-        notes.append(
-            Caveat(
-                f"So many genes are tied to {names[0]} that the blanket may go on beyond the {len(pool) - 1} "
-                "likeliest, which are the ones that were weighed."
-            )
-        )
-    return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), notes)
+    weights = with_copies.mean(axis=0)
+    shares = [
+        GroupShare(names[group[0]], together, names[gene], weights[gene] / weights[group].sum())
+        for group, together in groups
+        for gene in group
+        if len(group) > 1
+    ]
+    named = {gene for group, _ in groups for gene in group}
+    others = [gene for gene in np.argsort(-support.round(9), kind="stable") if gene not in named]
+    misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= constants.NEAR_MISS]
+    return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), groups=shares)
 
 
-def _gather(model: Model, alone: Floats, progress: Progress) -> Ints:
+def _gather(
+    model: Model, weigh: Callable[[Ints, Effort], Posterior], alone: Floats, progress: Progress
+) -> Ints:
     """The target, the genes most tied to it on their own, and those that its likely networks call for."""
     pool = np.argsort(-alone, kind="stable")
-    if model.size <= WHOLE:
+    if model.size <= constants.WHOLE:
         return pool
-    pool = pool[:STEP]
-    for done in range(MOST_ROUNDS):
-        progress.report(0.1 + 0.5 * done / MOST_ROUNDS, "Looking for hidden partners")
-        posterior = _weigh(model, pool, ROUGH, progress)
-        new = newcomers(model, pool, posterior, STEP, progress)
+    pool = pool[: constants.STEP]
+    for done in range(constants.MOST_ROUNDS):
+        progress.report(0.1 + 0.5 * done / constants.MOST_ROUNDS, "Looking for hidden partners")
+        posterior = weigh(pool, constants.ROUGH)
+        new = newcomers(model, pool, posterior, constants.STEP, progress)
         least_likely = np.argsort(-posterior.support[1:], kind="stable")[MOST_NODES - 1 - len(new) :]
-        crowded = posterior.support.sum() > CROWDED * len(pool)
+        crowded = posterior.support.sum() > constants.CROWDED * len(pool)
         pool = np.append(np.delete(pool, least_likely + 1), new)
-        if len(pool) == model.size or (done + 1 >= USUAL_ROUNDS and not crowded):
+        if len(pool) == model.size or (done + 1 >= constants.USUAL_ROUNDS and not crowded):
             break
     return pool
 
 
-def _weigh(model: Model, pool: Ints, effort: tuple[int, int], progress: Progress) -> Posterior:
-    families = Families(model.within(pool), len(pool), model.link_costs(), progress)
+def _weigh(model: Model, target_last: bool, progress: Progress, pool: Ints, effort: Effort) -> Posterior:
+    extend = childless(model.within(pool)) if target_last else model.within(pool)
+    families = Families(extend, len(pool), model.link_costs(), progress)
     return Posterior(draw_networks(families, *effort))
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.result import StandIn
 from mbcore.data.variables import Variables
 
-SIMILAR = 0.7  # the correlation at which two genes share half their variation
 AS_TELLING = 0.9  # of the member's correlation with the target
 MOST_EACH = 20
 
@@ -19,7 +19,7 @@ def stand_ins(model: Model, variables: Variables, members: list[int]) -> list[St
         similarity = model.similarity(member).round(9)
         similarity[[variables.target_row, *members]] = 0
         telling = with_target >= AS_TELLING * with_target[member] - noise
-        fit = np.flatnonzero(telling & (similarity >= max(SIMILAR, by_chance)))
+        fit = np.flatnonzero(telling & (similarity >= max(constants.SIMILAR, by_chance)))
         best = fit[np.argsort(-similarity[fit], kind="stable")[:MOST_EACH]]
         found += [StandIn(names[gene], names[member], similarity[gene]) for gene in best]
     return found

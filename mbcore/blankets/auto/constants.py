@@ -1,0 +1,33 @@
+"""Every number that shapes `auto`'s answers, with where it comes from. Costs are minus log odds.
+
+Those marked "ablated" were varied one at a time with `benchmarks.ablation`; docs/blankets.md has the result.
+"""
+
+# The pool
+WHOLE = 50  # a table of up to so many variables is modelled whole; a family's bits allow 57
+STEP = 14  # otherwise the pool takes in this many at a time, so that four steps fill those bits
+USUAL_ROUNDS, MOST_ROUNDS = 2, 5  # one round finds spouses, and the next their rivals
+CROWDED = 0.4  # a pool goes on growing while the blanket fills more of it than this
+ROUGH, FINAL = (4, 4), (12, 10)  # chains and sweeps; the last draw 480 networks, for support to about ±0.03
+
+# Priors
+FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
+EXPECTED_PARENTS = 5.5  # of a measurement: a link's prior odds are this over the number of genes; ablated
+EXPECTED_IN_TISSUE = 2.0  # the same where hidden factors explain most correlation; ablated
+MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; ablated
+CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
+HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less; ablated
+
+# Hidden factors
+STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
+MODULE_SIZES = (2, 4, 8, 16, 32, 64)  # the sets of co-expressed genes that a member must outdo
+PROGRAMME_ODDS = 0.25  # before the data are seen, that a target follows the factors
+
+# What is reported
+FALSE_ALARMS, SHUFFLES = 0.05, 200  # the share of unrelated targets that may get a blanket
+PLAUSIBLE, SURELY_TIED = 0.25, 0.95  # chances that the blanket is not empty
+SURE_OF_GENE = 0.99
+SURE_OF_ROLE = 0.75  # of the networks that hold a gene
+NEAR_MISS = 0.1
+SIMILAR = 0.7  # the correlation at which two genes share half their variation
+NEAR_COPY = 0.9  # and that at which, in tissue, they are one finding, as two probes of a gene are

@@ -1,0 +1,110 @@
+"""Programmes: the part of the hidden factors that moves with the target."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, fdtrc, logsumexp
+
+from mbcore.blankets.auto import constants
+from mbcore.blankets.auto.background import Background
+from mbcore.blankets.auto.regression import Regression
+from mbcore.blankets.result import SURE, Programme
+from mbcore.core.compute import Floats
+from mbcore.data.design import Design, indicators
+from mbcore.data.factors import Spectrum
+from mbcore.data.features import unit
+from mbcore.data.targets import MOST_CLASSES
+from mbcore.data.variables import Variables
+
+MOST_GENES = 50
+_LEADING = 0.7  # of the first gene's closeness
+_FOLLOWS, _BY_CHANCE = 0.25, 0.001  # the share that an annotation must explain, and its p-value
+
+
+def programmes(
+    variables: Variables, model: Regression, spectrum: Spectrum, members: list[int]
+) -> list[Programme]:
+    """One for a number or two classes; otherwise one for each class that the factors set apart.
+
+    A target that follows the factors only because these `members` do has none.
+    """
+    design, factors = variables.design, spectrum.factors(variables.design.df)
+    shared = Background.of_genes(spectrum, design.df)
+    backgrounds = Background(factors, shared.excess[: len(factors)]).at_each_strength()
+    found = []
+    for label, row in _contrasts(variables, model):
+        alone, beside = (
+            constants.HUMILITY
+            * np.array([each.likelihood(row[None], model.rows(given), design.df) for each in backgrounds])
+            for given in ([], members)
+        )
+        support = min(_support(alone), _support(beside))
+        if support < SURE or not _beats_shuffles(row, factors, design):
+            continue
+        along = factors @ row
+        score = unit((backgrounds[1 + alone[1:].argmax()].shared * along @ factors)[None], design)[0]
+        genes = _leading(variables, score, row)
+        explained = _adjusted_share(along @ along, len(factors), design.df)
+        name = f"{genes[0]} programme" + (f" of {label}" if label else "")
+        found.append(Programme(name, support, genes, explained, _followed(score, variables)))
+    return sorted(found, key=lambda each: (-round(each.explained, 9), each.programme))
+
+
+def _contrasts(variables: Variables, model: Regression) -> list[tuple[str, Floats]]:
+    """The target as rows of length one, each with the class that it sets apart if there are several."""
+    target, design = variables.target_row, variables.design
+    if variables.levels[target] <= 2:
+        return [("", unit(model.rows([target]), design)[0])]
+    codes = variables.values[target]
+    labels = variables.shown(target).groupby(codes).first().astype(str)
+    return list(zip(labels, unit(indicators(codes), design), strict=True))
+
+
+def _support(fits: Floats) -> float:
+    """The chance that the strength of the factors is not the first, which is zero."""
+    return float(expit(logsumexp(fits[1:], b=constants.PROGRAMME_ODDS / len(fits[1:])) - fits[0]))
+
+
+def _beats_shuffles(row: Floats, factors: Floats, design: Design) -> bool:
+    """A rare class is far from normal, and may coincide with a few odd samples."""
+    orders = design.shuffles(constants.SHUFFLES, np.random.default_rng(0))
+    rows = np.vstack([row, design.shuffled(row[None], orders)[0]])
+    shares = np.square(rows @ factors.T).cumsum(axis=1) / np.sqrt(np.arange(1, len(factors) + 1))
+    return bool(np.mean(shares.max(axis=1) >= shares[0].max() - 1e-9) <= constants.FALSE_ALARMS)
+
+
+def _leading(variables: Variables, score: Floats, target: Floats) -> list[str]:
+    """The genes that follow both the programme and the target, those closest to the target first."""
+    genes = np.setdiff1d(np.flatnonzero(variables.levels == 0), [variables.target_row])
+    correlations = unit(variables.values[genes], variables.design) @ np.transpose([score, target])
+    closeness = (np.abs(correlations).min(axis=1) * (correlations.prod(axis=1) > 0)).round(9)
+    best = np.argsort(-closeness, kind="stable")[:MOST_GENES]
+    best = best[closeness[best] >= _LEADING * closeness.max()]
+    order = np.argsort(-np.abs(correlations[best, 1]).round(9), kind="stable")
+    return [variables.names[gene] for gene in genes[best[order]]]
+
+
+def _followed(score: Floats, variables: Variables) -> str:
+    """The annotation that explains most of the programme, if any explains much."""
+    dataset, design, shares = variables.dataset, variables.design, {"": _FOLLOWS}
+    own = variables.outcome.columns if variables.outcome else ()
+    categories = [variables.names[row] for row in np.flatnonzero(variables.levels)]
+    for name in sorted({*dataset.annotations, *categories} & set(dataset.frame) - {*own}):
+        terms = _terms(dataset.frame[name].iloc[variables.rows])
+        if not 0 < len(terms) <= design.df / 3 or not (used := len(span := design.span(terms))):
+            continue
+        share, left = min(np.square(span @ score).sum(), 1 - 1e-12), design.df - used
+        if fdtrc(used, left, share / used / ((1 - share) / left)) < _BY_CHANCE:
+            shares[name] = round(_adjusted_share(share, used, design.df), 9)
+    return max(shares, key=shares.__getitem__)
+
+
+def _terms(column: pd.Series) -> Floats:
+    """A number's ranks, or a row for each label."""
+    if pd.api.types.is_numeric_dtype(column) and column.nunique() > MOST_CLASSES:
+        return column.rank(pct=True).fillna(0.5).to_numpy(float)[None]
+    return indicators(pd.factorize(column)[0])[1:]
+
+
+def _adjusted_share(share: float, terms: int, df: int) -> float:
+    """R², less what so many terms would explain by chance."""
+    return max(0.0, 1 - (1 - share) * df / (df - terms))

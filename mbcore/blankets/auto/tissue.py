@@ -1,0 +1,100 @@
+"""Evidence among measurements that share hidden factors.
+
+Every gene's noise has the covariance between samples that the genes show as a whole. The target's has the
+same shape and an unknown strength, over which its evidence is averaged. So a target that the factors move
+does not pass their effect on to genes, and one that they do not move loses nothing.
+"""
+
+import numpy as np
+from scipy.special import logsumexp
+
+from mbcore.blankets.auto import constants
+from mbcore.blankets.auto.background import Background
+from mbcore.blankets.auto.families import Extend
+from mbcore.blankets.auto.model import Model
+from mbcore.blankets.auto.posterior import Posterior
+from mbcore.blankets.auto.regression import Regression
+from mbcore.core.compute import Floats, Ints
+from mbcore.data.factors import Spectrum
+from mbcore.data.variables import Variables
+
+
+class Tissue(Model):
+    near_copy = constants.NEAR_COPY
+
+    def __init__(self, variables: Variables, spectrum: Spectrum) -> None:
+        self.variables, self.plain = variables, Regression(variables)
+        self.size, self.samples = self.plain.size, self.plain.samples
+        self.whole = Regression(variables.whole) if variables.wider else self.plain
+        shared = Background.of_genes(spectrum, variables.design.df)
+        self.for_genes, *self.for_target = self.plain.against([shared, *shared.at_each_strength()])
+
+    def link_costs(self) -> Floats:
+        return self.plain.link_costs() + np.log(constants.EXPECTED_PARENTS / constants.EXPECTED_IN_TISSUE)
+
+    def marginal(self, target: int, orders: Ints) -> Floats:
+        return self.for_genes.marginal(target, orders)
+
+    def screen(self, child: int, parents: list[int]) -> Floats:
+        return self._likeliest(child, parents).screen(child, parents)
+
+    def partners(self, child: int, parents: list[int]) -> list[int]:
+        return self._likeliest(child, parents).partners(child, parents)
+
+    def within(self, pool: Ints) -> Extend:
+        terms = self.for_genes.terms(pool)
+        of_gene, *of_target = (each.among(terms) for each in (self.for_genes, *self.for_target))
+        alone = self._fits(self.plain.rows([]))
+
+        def extend(child: int, parents: Ints) -> Floats:
+            if child:
+                return of_gene(child, parents)
+            gains = np.array([each(0, parents) for each in of_target])
+            return np.logaddexp.reduce(alone[:, None, None] + gains)
+
+        return extend
+
+    def similarity(self, variable: int) -> Floats:
+        return self.plain.similarity(variable)
+
+    def membership(self, pool: Ints, posterior: Posterior) -> tuple[Floats, Floats]:
+        """Only direct links count, since a child's other parents here are the genes co-expressed with it.
+
+        A link is discounted by the chance that it belongs to a module of which the gene is one measure.
+        """
+        linked = posterior.is_parent | posterior.is_child
+        support, (own, with_copies) = linked.mean(axis=0), np.ones((2, len(pool)))
+        for place in np.flatnonzero((support >= constants.NEAR_MISS) & self.plain.is_number[pool]):
+            others = pool[(support > 0.5) & (pool != pool[place])].tolist()
+            own[place], with_copies[place] = self._against_modules(pool[place], others)
+        return linked * own, linked * with_copies
+
+    def _against_modules(self, gene: int, others: list[int]) -> tuple[float, float]:
+        """The chance that the target is tied to this gene rather than to its mean with its closest genes,
+        and the chance that it is tied to this gene or to its mean with its near copies."""
+        whole, row, known = self.variables.whole, self.plain.rows([gene]), self.plain.rows(others)
+        firsts = self.whole.starts[:-1]
+        correlations = (self.whole.straight @ row[0])[firsts] * self.whole.is_number
+        taken = [whole.position[self.variables.names[each]] for each in others]
+        correlations[[whole.target_row, *taken]] = 0
+        closest = np.argsort(-np.abs(correlations).round(9), kind="stable")[: max(constants.MODULE_SIZES)]
+        sums = np.cumsum(self.whole.straight[firsts[closest]] * np.sign(correlations[closest, None]), axis=0)
+        copies = max(1, np.count_nonzero(np.abs(correlations[closest]) >= self.near_copy))
+        sizes = np.unique(np.minimum([1, copies, *constants.MODULE_SIZES], len(closest)))
+        evidence = np.array([logsumexp(self._fits(np.vstack([known, sums[size - 1]]))) for size in sizes])
+        # A curved link has little evidence here, yet the networks found it worth its cost.
+        evidence[0] = max(evidence[0], logsumexp(self._fits(known)) + self.link_costs()[0])
+        evidence[1:] -= np.log(len(sizes) - 1)  # the modules together are as likely as the gene
+        chances = np.exp(evidence - logsumexp(evidence))
+        return chances[0], chances[sizes <= copies].sum()
+
+    def _fits(self, parents: Floats) -> Floats:
+        """The evidence for the target's regression on these rows, at each strength of the factors."""
+        target, df = self.plain.rows([self.variables.target_row]), self.variables.design.df
+        fits = [each.background.likelihood(target, parents, df) for each in self.for_target]
+        return constants.HUMILITY * np.array(fits)
+
+    def _likeliest(self, child: int, parents: list[int]) -> Regression:
+        if child != self.variables.target_row:
+            return self.for_genes
+        return self.for_target[self._fits(self.plain.rows(parents)).round(6).argmax()]
