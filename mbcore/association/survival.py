@@ -1,6 +1,7 @@
 """Genes against survival: Cox tests, Kaplan–Meier curves and the C-index."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,10 @@ from mbcore.data.cox import Cox
 from mbcore.data.targets import Survival
 from mbcore.data.targets.survival import FollowUp
 from mbcore.data.variables import Variables
+
+_NOTABLE_Z = 2.0  # below this no test is significant, and a second opinion would only cost time
+_SKEWED = 0.5
+_FLATTERY = 1.5  # the factor by which two p-values must differ
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,28 @@ def follow_up_of(variables: Variables) -> FollowUp:
 
 
 def cox_tests(variables: Variables, progress: Progress) -> GeneTests:
-    """Wald tests of the log hazard ratio for a unit of each gene."""
+    """Of the log hazard ratio for a unit of each gene."""
     model = Cox(*follow_up_of(variables), variables.design)
-    effect, error = by_blocks(lambda genes: np.array(model.fit(genes)), variables, progress)
-    return GeneTests(effect, effect / error, _two_sided(effect / error))
+    effect, _, z = by_blocks(partial(_tested, model), variables, progress)
+    return GeneTests(effect, z, _two_sided(z))
+
+
+def _tested(model: Cox, genes: Floats) -> Floats:
+    """Each gene's effect, standard error and z.
+
+    A few extreme samples with early events fool the Wald test, but hardly the likelihood ratio test. So a
+    skewed gene takes the latter's z where that is clearly the weaker.
+    """
+    effect, error = model.fit(genes)
+    z = effect / error
+    notable = np.flatnonzero(np.abs(z) > _NOTABLE_Z)
+    centred = genes[notable] - genes[notable].mean(axis=1, keepdims=True)
+    doubtful = notable[np.abs((centred**3).mean(axis=1)) > _SKEWED * centred.std(axis=1) ** 3]
+    if len(doubtful):
+        sounder = np.sign(z[doubtful]) * np.sqrt(model.likelihood_ratio(genes[doubtful]))
+        flattered = _two_sided(sounder) > _FLATTERY * _two_sided(z[doubtful])
+        z[doubtful[flattered]] = sounder[flattered]
+    return np.array([effect, error, z])
 
 
 def hazard_ratio(variables: Variables, row: int, held: Floats) -> HazardRatio | None:
@@ -49,10 +72,10 @@ def hazard_ratio(variables: Variables, row: int, held: Floats) -> HazardRatio | 
     else:
         values, per = variables.values[row] / variables.values[row].std(ddof=1), "per standard deviation"
     design = replace(variables.design, covariates=np.vstack([variables.design.covariates, held]))
-    (effect,), (error,) = Cox(*follow_up_of(variables), design).fit(values[None])
+    effect, error, z = _tested(Cox(*follow_up_of(variables), design), values[None])[:, 0]
     with np.errstate(over="ignore"):  # a gene that orders the events perfectly has no upper limit
         ratio, low, high = np.exp(effect + np.array([0, -1, 1]) * ndtri(0.975) * error).tolist()
-    return HazardRatio(ratio, low, high, float(_two_sided(effect / error)), per)
+    return HazardRatio(ratio, low, high, float(_two_sided(z)), per)
 
 
 def kaplan_meier(follow_up: FollowUp) -> pd.DataFrame:

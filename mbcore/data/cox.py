@@ -48,12 +48,26 @@ class Cox:
 
     def fit(self, genes: Floats) -> tuple[Floats, Floats]:
         """The log hazard ratio for a unit of each row, in a model of its own, and its standard error."""
+        values, spread, start = self._begin(genes)
+        coefficients, variances = self._maximise(start, values)
+        return coefficients[:, -1] / spread, np.sqrt(variances) / spread
+
+    def likelihood_ratio(self, genes: Floats) -> Floats:
+        """Twice what each row adds to the log partial likelihood: χ² with one degree of freedom."""
+        values, _, start = self._begin(genes)
+        before = self._log_likelihood(start, values)
+        return 2 * (self._log_likelihood(self._maximise(start, values)[0], values) - before).clip(0)
+
+    def _begin(self, genes: Floats) -> tuple[Floats, Floats, Floats]:
+        """The genes standardised, their standard deviations, and the coefficients if none mattered."""
         values = np.ascontiguousarray(genes[:, self.order].T)
         values -= values.mean(axis=0)
         spread = values.std(axis=0)
-        start = np.tile(np.r_[self._without_genes, 0], (len(genes), 1))
-        coefficients, variances = self._maximise(start, values / spread)
-        return coefficients[:, -1] / spread, np.sqrt(variances) / spread
+        return values / spread, spread, np.tile(np.r_[self._without_genes, 0], (len(genes), 1))
+
+    def _log_likelihood(self, coefficients: Floats, genes: Floats) -> Floats:
+        log_hazards = self._log_hazards(coefficients, genes)
+        return self.event @ log_hazards - np.log(self._at_risk(np.exp(log_hazards))).sum(axis=0)
 
     @cached_property
     def _without_genes(self) -> Floats:

@@ -24,7 +24,7 @@ def survival_curves(gene: pd.Series, follow_up: FollowUp, time_name: str) -> go.
         own = follow_up.take(samples)
         at_risk = [f"{(own.time >= tick).sum():,}" for tick in ticks]
         counts = {"x": ticks, "y": [row] * len(ticks), "text": at_risk, "yaxis": "y2", "cliponaxis": False}
-        traces += _curve(kaplan_meier(own), theme.text(name), colour)
+        traces += _curve(kaplan_meier(own), theme.text(f"{gene.name}: {name}"), colour)
         traces.append(
             go.Scatter(mode="text", textfont={"color": colour, "size": 12}, showlegend=False, **counts)
         )
@@ -44,8 +44,8 @@ def survival_curves(gene: pd.Series, follow_up: FollowUp, time_name: str) -> go.
         yaxis2={
             "domain": [0, table / height],
             "range": [len(groups) - 0.5, -0.5],
-            "tickvals": [0],
-            "ticktext": ["At risk"],
+            "tickvals": list(range(len(groups))),
+            "ticktext": [f"At risk, {theme.text(label)}" for label in groups],
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
@@ -57,10 +57,10 @@ def survival_curves(gene: pd.Series, follow_up: FollowUp, time_name: str) -> go.
 def _groups(gene: pd.Series) -> dict[str, np.ndarray]:
     if gene.dtype == "category":
         commonest = gene.value_counts().head(len(_COLOURS)).sort_index().index
-        return {f"{gene.name}: {label}": np.flatnonzero(gene == label) for label in commonest}
+        return {str(label): np.flatnonzero(gene == label) for label in commonest}
     middle = gene.median()
     high = gene > middle if middle < gene.max() else gene >= middle
-    halves = {f"Low {gene.name}": np.flatnonzero(~high), f"High {gene.name}": np.flatnonzero(high)}
+    halves = {"low": np.flatnonzero(~high), "high": np.flatnonzero(high)}
     return {name: samples for name, samples in halves.items() if len(samples)}
 
 

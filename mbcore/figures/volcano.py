@@ -21,6 +21,10 @@ def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
     table = result.table.dropna(subset="effect")
     table = table.assign(height=-np.log10(table["p_value"].clip(_SMALLEST_P)))
     found, direct = table["fdr"] <= result.parameters["fdr"], table["gene"].isin(members)
+    # A barely detected gene can have a huge effect and no evidence. It is drawn at the edge.
+    sizes = table["effect"].abs()
+    reach = 1.05 * max(sizes.quantile(0.98), sizes.where(found | direct | (table["height"] > 2), 0).max())
+    table["across"] = table["effect"].clip(-reach, reach)
     groups = [("Could be chance", ~found, theme.FAINT)]
     if result.is_signed:
         groups.append((result.ways[1], found & (table["effect"] < 0), theme.BLUE))
@@ -56,7 +60,7 @@ def _points(rows: pd.DataFrame, name: str, marker: dict[str, object]) -> go.Scat
         for gene, effect, fdr in zip(rows["gene"], rows["effect"], rows["fdr"], strict=True)
     ]
     return go.Scatter(
-        x=rows["effect"].to_numpy(np.float32),
+        x=rows["across"].to_numpy(np.float32),
         y=rows["height"].to_numpy(np.float32),
         mode="markers",
         name=theme.text(name),
@@ -69,7 +73,7 @@ def _points(rows: pd.DataFrame, name: str, marker: dict[str, object]) -> go.Scat
 
 def _places(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """Where the rows lie, as shares of the chart's width and height."""
-    axes = table[["effect", "height"]]
+    axes = table[["across", "height"]]
     return (rows[axes.columns] - axes.min()) / (axes.max() - axes.min()).clip(1e-300)
 
 
@@ -84,6 +88,6 @@ def _labels(rows: pd.DataFrame, table: pd.DataFrame) -> list[dict[str, object]]:
     for (_, row), place in zip(rows.iterrows(), _places(rows, table).to_numpy(), strict=True):
         if not (np.abs(taken - place) < _LABEL_ROOM).all(axis=1).any():
             taken = np.vstack([taken, place])
-            at = {"x": row["effect"], "y": row["height"], "yshift": 15, "showarrow": False}
+            at = {"x": row["across"], "y": row["height"], "yshift": 15, "showarrow": False}
             labels.append({"text": f"<b>{theme.text(row['gene'])}</b>", "font": {"size": 12}, **at})
     return labels

@@ -126,3 +126,13 @@ def test_every_page_opens_by_deep_link_on_a_fresh_server(browser):
 def test_the_server_listens_on_one_loopback_address_only(server):
     assert listening(server.port)
     assert not listening(server.port, "127.0.0.2")
+
+
+def test_a_click_in_the_volcano_plot_opens_survival_curves(visitor):
+    points = visitor.open("Ranked_genes?example=leukemia-relapse").click("Volcano", "radio").points("ranking")
+    assert visitor.download("Ranked list for GSEA").count(b"\t") == 3000
+    visitor.page.keyboard.press("Escape")
+    visitor.click_point("ranking", *max(points, key=lambda gene: points[gene][1]))
+    card = visitor.page.get_by_role("dialog")
+    expect(card).to_contain_text("Hazard ratio")
+    expect(card).to_contain_text("At risk")

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from mbcore.core.errors import DataError
-from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.numeric import few_whole_numbers, is_number
 from mbcore.data.targets.base import Quantity, Target
@@ -31,11 +30,11 @@ def as_target(data: Dataset, target: str | Target) -> Target:
     if event := event_column(data, name):
         return Survival(name, event).resolved(data)
     if is_follow_up(data, name):
-        others = [time for time in data.annotations if event_column(data, time)]
-        choose = f"Choose {listing(others).replace(' and ', ' or ')}, name" if others else "Name"
+        others = [time for time in data.annotations if is_follow_up(data, time) and event_column(data, time)]
+        choose = f"Choose {others[0]} instead, name" if others else "Name"
         raise DataError(
             f"{name} looks like a follow-up time, which misleads unless it is known whose follow-up ended in "
-            f"an event. {choose} its event column, or declare it continuous."
+            f"an event. {choose} its event column, or treat it as a quantity."
         )
     return Classes(name) if is_class(data.column(name)) else Quantity(name)
 
