@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.reading.test_cases import CASES
+
 
 def upload(visitor, role, **files):
     chosen = [
@@ -68,3 +70,31 @@ def test_the_target_is_found_among_many_genes_in_pasted_text(visitor):
     visitor.click("gene2345x")
     expect(visitor.page.get_by_role("combobox", name="Target")).to_have_value("gene2345x")
     expect(visitor.page.get_by_role("button", name="Rank the genes")).to_be_enabled()
+
+
+def test_doubtful_columns_are_asked_about_and_the_evidence_is_shown(visitor):
+    random = np.random.default_rng(0)
+    counts = pd.DataFrame(random.poisson(random.lognormal(5, 2, (80, 1)), (80, 4)), columns=list("abcd"))
+    table = counts.add_suffix("_1").join((counts / counts.sum() * 1e6).add_suffix("_1 CPM"))
+    table["Span"] = random.integers(500, 9000, 80)
+    upload(visitor.open("Data"), "source", table=table.rename("g{}".format).to_csv())
+    visitor.click("They are not samples")
+    expect(visitor.answer).to_contain_text("4 samples, 80 genes in rows, raw counts")
+    visitor.click("Check the reading", role="radio").page.get_by_text("Why it was read this way").click()
+    expect(visitor.page.get_by_text("Columns that behave otherwise.").locator("..")).to_contain_text("Span")
+    visitor.choose("Measure", "CPM")
+    expect(visitor.answer).not_to_contain_text("raw counts")
+
+
+def test_the_files_of_ten_x_are_one_table_and_a_long_table_is_asked_about(visitor):
+    files = sorted((CASES / "tenx").iterdir())
+    visitor.open("Data").page.locator(".st-key-box-source input[type=file]").set_input_files(files)
+    expect(visitor.answer).to_contain_text("3 samples, 3 ")
+    rows = "".join(
+        f"{well},{kind},{len(kind)}.{ord(well)}\n" for well in "abcde" for kind in ("x", "yy", "zzz")
+    )
+    upload(visitor.settle(), "source", long="who,what,level\n" + rows)
+    visitor.click("what (x")
+    expect(visitor.answer).to_contain_text("5 samples, 3 genes")
+    visitor.click("Check the reading", role="radio").choose("Genes are in", "who")
+    expect(visitor.answer).to_contain_text("3 samples, 5 genes")

@@ -108,10 +108,10 @@ def _is_summary(own: Floats, rest: Floats) -> bool:
     if rest.shape[1] < 2 or np.count_nonzero(own) < FEWEST_ROWS + rest.shape[1] or np.ptp(own) == 0:
         return False
     evening = 1 / (np.abs(rest).mean(axis=1) + 1)  # or the strongest genes alone would be fitted
-    terms, own = np.c_[rest, np.ones(len(own))] * evening[:, None], own * evening
-    fit = np.linalg.lstsq(terms, own)[0]
-    scatter = terms[:, :-1].std(axis=1).mean()
-    if not (own - terms @ fit).std() < ROUNDING * min(own.std(), scatter):
+    terms = np.c_[rest, np.ones(len(own))]
+    fit = np.linalg.lstsq(terms * evening[:, None], own * evening)[0]
+    missed, scatter = own - terms @ fit, (rest.std(axis=1) * evening).mean()
+    if not ((missed * evening).std() < ROUNDING * scatter and missed.std() < ROUNDING * own.std()):
         return False
     weights = fit[:-1] / np.abs(fit[:-1]).max()
     return bool((np.abs(weights) > 0.1).sum() > 1 and (weights.min() > -0.1 or abs(weights.sum()) < 0.1))
@@ -132,7 +132,7 @@ def are_copies(first: Behaviour, second: Behaviour) -> bool:
 
 
 def are_in_step(first: Behaviour, second: Behaviour) -> bool:
-    """Whether each column of one orders the genes exactly as the like column of the other, as its log does."""
+    """Whether each column of one orders the genes just as the like column of the other, as its log does."""
     order = np.argsort(first.values, axis=0)
     own, other = (np.diff(np.take_along_axis(each.values, order, 0), axis=0) for each in (first, second))
     steps = (own > 0) & ~np.isnan(other)

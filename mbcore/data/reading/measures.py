@@ -123,7 +123,9 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     kinds = set(first.kinds), set(second.kinds)
     other_level = (np.abs(first.level - second.level) > behaviour.OTHER_LEVEL).all()
     other_kind = kinds[0].isdisjoint(kinds[1]) and len(kinds[1]) == 1
-    is_statistic = _kind(second) in (behaviour.SHARES, behaviour.SIGNED, behaviour.CONSTANT)
+    if behaviour.SIGNED in kinds[0] | kinds[1] and min(first.negative.mean(), second.negative.mean()) > 0.02:
+        other_kind &= behaviour.SHARES in kinds[0] | kinds[1]  # both have negatives, one a few more
+    is_statistic = _kind(second) in (behaviour.SHARES, behaviour.SIGNED)
     if other_kind and (any(named) or (is_statistic and not numbered)):
         return f"{_kind(second)}, unlike the samples"
     is_bound = not numbered and _kind(first) != behaviour.WHOLE and behaviour.is_bound(first, second)

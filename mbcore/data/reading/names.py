@@ -80,7 +80,7 @@ NO_AMOUNT = _words(
 MEASURE_WORD = _words(
     "intensity signal abundances? area quantity counts? tpm [fr]pkm cpm (max)?lfq ibaq",
     "normali[sz]ed corrected scaled razor unique estimate",
-    "peptides? psms? coverage [pq]val(ue)? conf n?beads? detection stderr",
+    "peptides? psms? coverage [pq]val(ue)? conf n?beads? detection stderr ratio",
 )
 DATE = _words(
     r"\d\d?[-.\s]+(mar|mär|mrz|apr|sept?|oct|okt|nov|dec|dez|feb)(-\d+)? (mar|apr|sep|oct|nov|dec|feb)-\d\d",

@@ -187,7 +187,9 @@ def _without_row_names(rows: Axis, columns: Axis, evidence: dict[str, str]) -> s
     """Nameless rows are nearly always samples, so only signs to the contrary matter."""
     signs = [rule.evidence(columns) for rule in (*TIERS[0], SAMPLE_NAMES, REPLICATES)]
     short = all(re.fullmatch(r"\w\d+", label) for label in columns.some)  # P1 may be a protein
-    like_genes = _spread_of_levels(rows.values)[0] > 0.85 and len(rows.labels) > 5 * len(columns.labels)
+    own, other = _spread_of_levels(rows.values)
+    is_tall = len(rows.labels) > 5 * len(columns.labels) > 0
+    like_genes = is_tall and own > max(0.65, 10 * other) and not (rows.values < 0).any()
     if like_genes or signs[0] or (any(signs) and not short and not _levels(columns)):
         question = "The rows have no names, and the columns look like samples. What is a row?"
         raise Question(question, "orientation", ORIENTATIONS)

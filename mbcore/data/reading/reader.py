@@ -87,7 +87,7 @@ def read(
     sample_column, gene_column, value_column : str, optional
         The titles of a long table's columns. A `value_column` of "none" says that it is not long.
     cls_class : str, optional
-        In a CLS file whose numbers do not appear in order, the class of the first that is out of turn.
+        In a CLS file whose numbers do not appear in order, the class of the number that the question names.
     roles : dict, optional
         Names mapped to "gene", "annotation", "sample" or "ignore".
     n, seed : int, optional

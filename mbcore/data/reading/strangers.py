@@ -12,17 +12,24 @@ import numpy as np
 
 from mbcore.core.text import listing
 from mbcore.data.reading import names
-from mbcore.data.reading.behaviour import CONSTANT, SHARES, SIGNED, WHOLE, Behaviour
+from mbcore.data.reading.behaviour import CONSTANT, FRACTIONS, SHARES, SIGNED, WHOLE, Behaviour
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
 
-ODD_COLUMNS = {"keep": "They are samples too", "drop": "They are not samples", "only": "Only they are"}
+ODD_COLUMNS = {
+    "keep": "They are samples too",
+    "drop": "They are not samples",
+    "only": "Only they are samples",
+}
 NEAR_END = 60  # in a wide table, what is not a sample stands before or after the samples
+MOST = 0.7  # of the samples
+WORD = "a"  # the shape of any one word, which shows no likeness
 MOST_FITS = 12  # columns tried as formulas of the others
 FAR = 0.25  # of the range of all values, by rank
 TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
 UNTRACKED, SHIFTED = "no rise and fall with the samples", "another range of values"
-FORMULA, MEASURE = "computed from the samples", "titled as a measure, unlike the samples"
+RATIOS = "values around 1"
+FORMULA, MEASURE = "computed from the samples", "titled as another measure"
 
 
 def without_strangers(
@@ -35,17 +42,17 @@ def without_strangers(
     titles = [table.header[place] for place in looked_at]
     core, agreement = _core(seen)
     if len(core) < 2:
-        return places if len(set(map(_shape, titles))) == 1 and _is_patterned(titles[0]) else vouched
+        return places if len(set(map(_shape, titles))) == 1 and _shape(titles[0]) != WORD else vouched
     out, doubtful = (
         {column: why for column, why in found.items() if looked_at[column] not in vouched}
         for found in _judged(seen, titles, core, agreement)
     )
-    samples = listing((titles[column] for column in core), 3)
+    samples = listing((titles[column] for column in core if column not in out | doubtful), 3)
     tracking = f", and agree across genes (rank correlation {agreement:.2f})" if agreement > TRACKS else ""
     reading["evidence"]["Columns that behave alike"] = f"{samples} hold {seen.kinds[core[0]]}{tracking}."
     if doubtful and answer is None:
         odd, why = listing((titles[column] for column in doubtful), 3), next(iter(doubtful.values()))
-        question = f"Unlike {samples}, these columns show {why}: {odd}. Are they samples?"
+        question = f"These columns differ from {samples}: {odd}. They show {why}. Are they samples?"
         raise Question(question, "odd_columns", ODD_COLUMNS)
     if doubtful:
         reading["odd_columns"] = answer
@@ -89,37 +96,50 @@ def _judged(
     """The columns that are no samples and those in doubt, each with the reason."""
     numbered = Counter(_unnumbered(titles[column]) for column in core)
     shapes = Counter(_shape(titles[column]) for column in core)
-    words = Counter(word for column in core for word in names.measure_words(titles[column]))
-    measure = {word for word, uses in words.items() if uses > 0.75 * len(core)}
-    plain = core[[not names.measure_words(titles[column]) for column in core]]
-    usual = core[[shapes[_shape(titles[column])] == max(shapes.values()) for column in core]]
-    loners = [c for c, title in enumerate(titles) if numbered[_unnumbered(title)] <= int(c in core)]
-    loners = sorted({*loners, *np.setdiff1d(core, usual).tolist()})
-    out, doubtful = {}, {}
-    if measure:
-        for column, title in enumerate(titles):
-            if not measure <= names.measure_words(title) or names.squeeze(title) in measure:
-                out[column] = f"not a sample's {listing(sorted(measure))}"
-        return out, doubtful
-    terms = np.union1d(core, np.flatnonzero(seen.kinds == seen.kinds[core[0]]))
+    commonest, uses = shapes.most_common(1)[0]
+    has_pattern = uses > MOST * len(core) and commonest != WORD
+    usual = {column for column in core if shapes[_shape(titles[column])] == uses}
+    out, doubtful = _of_other_measures(titles, core), {}
+    loners = [
+        column
+        for column, title in enumerate(titles)
+        if column not in out and numbered[_unnumbered(title)] <= int(column in core)
+    ]
+    terms = np.flatnonzero(seen.kinds == seen.kinds[core[0]])
     for column in sorted(loners, key=lambda column: (column in usual, -column))[:MOST_FITS]:
         if seen.follows_from(column, np.setdiff1d(terms, list(out))):
             out[column] = FORMULA
-    for column in sorted(set(loners) - set(out)):
-        title, signs = titles[column], _signs(seen, column, core, agreement)
-        same_shape = shapes[_shape(title)] > int(column in core)
-        alike = same_shape and _is_patterned(title)
-        other_kind = bool(signs) and signs[0] not in (UNTRACKED, SHIFTED)
-        if names.measure_words(title) and not alike and len(plain) > 0.75 * len(core):
-            out[column] = MEASURE
-        elif signs and not (alike and not other_kind) and not (same_shape and signs == [CONSTANT]):
+    for column in loners:
+        if column in out or not (signs := _signs(seen, column, core, agreement)):
+            continue
+        shape = _shape(titles[column])
+        alike = shapes[shape] > int(column in core) and shape != WORD
+        other_kind = signs[0] not in (UNTRACKED, SHIFTED)
+        if signs == [CONSTANT]:
+            is_odd_sample = alike or not (has_pattern or seen.present[:, column].any())
+        else:
+            is_odd_sample = alike and not other_kind
+        if not is_odd_sample:
             is_clear = other_kind and not alike and (len(signs) > 1 or signs[0] in (SHARES, CONSTANT))
             (out if is_clear else doubtful)[column] = " and ".join(signs)
     for kind in set(seen.kinds[list(out)]) - {CONSTANT}:
-        rivals = [column for column in out if seen.kinds[column] == kind and out[column] != FORMULA]
+        rivals = [c for c in out if seen.kinds[c] == kind and out[c] not in (FORMULA, MEASURE)]
         if _may_be_the_samples(seen, rivals, core):
             doubtful |= {column: out.pop(column) for column in rivals}
     return out, doubtful
+
+
+def _of_other_measures(titles: list[str], core: np.ndarray) -> dict[int, str]:
+    """Where most samples' titles name one measure, or none, the columns whose titles do otherwise."""
+    measures = [frozenset(names.measure_words(title)) for title in titles]
+    measure, uses = Counter(measures[column] for column in core).most_common(1)[0]
+    if uses <= MOST * len(core):
+        return {}
+    return {
+        column: MEASURE
+        for column, title in enumerate(titles)
+        if measures[column] != measure or names.squeeze(title) in measure
+    }
 
 
 def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> list[str]:
@@ -138,9 +158,18 @@ def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> 
         other_kind = abs(seen.whole[column] - np.median(seen.whole[core])) > 0.8
         other_kind |= usual == SHARES and seen.highest[column] > 2
         other_kind |= kind == SIGNED and not tracks and np.median(seen.negative[core]) < 0.02
-    shifted &= other_kind or not tracks  # a shallow or a deep library
+    if kind == FRACTIONS and not tracks and agreement > TRACKS_WELL and _is_around_one(seen, column, core):
+        return [RATIOS, UNTRACKED]
+    is_sparse = seen.present[:, column].mean() < 0.5
+    shifted &= other_kind or not (tracks or is_sparse)  # or else it is a shallow or a deep library
     found = {str(kind): other_kind, UNTRACKED: agreement > TRACKS_WELL and not tracks, SHIFTED: shifted}
     return [sign for sign, is_seen in found.items() if is_seen]
+
+
+def _is_around_one(seen: Behaviour, column: int, core: np.ndarray) -> bool:
+    """As ratios are, in every gene, while the samples lie elsewhere."""
+    is_full = not (seen.values[:, column] <= 0).any()
+    return bool(is_full and abs(seen.level[column]) < 0.1 and np.median(seen.level[core]) > 0.5)
 
 
 def _may_be_the_samples(seen: Behaviour, rivals: list[int], core: np.ndarray) -> bool:
@@ -162,8 +191,3 @@ def _shape(title: str) -> str:
     ('a_0', 'a_0', 'a 0a')
     """
     return re.sub(r"[^\W\d_]+", "a", _unnumbered(title))
-
-
-def _is_patterned(title: str) -> bool:
-    """Any word has the shape of any other, which shows nothing."""
-    return _shape(title) != "a"

@@ -6,8 +6,11 @@ from typing import Any
 import streamlit as st
 
 from mbcore.data.dataset import Dataset
+from mbcore.data.reading.measures import ALL, PLAIN
 from mbcore.data.reading.orientation import ORIENTATIONS
+from mbcore.data.reading.strangers import ODD_COLUMNS
 from mbcore.ui.data.loading import current_request, overrule
+from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import EXAMPLE_LIMITS
 from mbcore.ui.widgets.binding import bound
 from mbcore.ui.widgets.name_picker import LONGEST_LIST
@@ -18,6 +21,12 @@ ROLES = {
     "sample": ("Samples, not facts about genes", None),
     "ignore": ("Leave out", "Samples, genes or annotations, such as an outlier."),
 }
+LONG_COLUMNS = {
+    "sample_column": "Samples are in",
+    "gene_column": "Genes are in",
+    "value_column": "Values are in",
+}
+MEASURES = {PLAIN: "The columns with bare names", ALL: "Every column is a sample"}
 
 
 def corrections(data: Dataset) -> None:
@@ -31,6 +40,16 @@ def corrections(data: Dataset) -> None:
         if len(reading.get("sheets", ())) > 1:
             change = partial(overrule, "sheet", afresh=True)
             bound(st.selectbox, "sheet", "Sheet", reading["sheet"], change, options=reading["sheets"])
+        if len(reading.get("layers", ())) > 1:
+            _choice(st.selectbox, "layer", "Matrix", reading, options=reading["layers"])
+        if "measures" in reading:
+            looks: dict[str, Any] = {"format_func": lambda measure: MEASURES.get(measure, measure)}
+            _choice(st.selectbox, "measure", "Measure", reading, options=reading["measures"], **looks)
+        if "odd_columns" in reading:
+            looks = {"options": list(ODD_COLUMNS), "format_func": ODD_COLUMNS.get}
+            _choice(st.selectbox, "odd_columns", "The columns that differ", reading, **looks)
+        if "long_columns" in reading:
+            _long_columns(reading)
         if "first_columns" in reading:
             _choice(
                 st.selectbox,
@@ -47,6 +66,25 @@ def corrections(data: Dataset) -> None:
             _choice(st.toggle, "header", "The first row is a header", reading)
     if "orientation" in reading:
         _roles(data)
+    if reading.get("evidence"):
+        with st.expander("Why it was read this way", type="compact"):
+            st.markdown(
+                "\n".join(f"- **{rule}.** {plain(text)}" for rule, text in reading["evidence"].items())
+            )
+
+
+def _long_columns(reading: dict[str, Any]) -> None:
+    def change(option: str, title: str) -> None:
+        """A column that has another job swaps with this one."""
+        swapped = {
+            each: reading[option] if reading[each] == title else reading[each] for each in LONG_COLUMNS
+        }
+        for each, column in (swapped | {option: title}).items():
+            overrule(each, column)
+
+    for option, label in LONG_COLUMNS.items():
+        titles = list(dict.fromkeys(reading["long_columns"]))
+        bound(st.selectbox, option, label, reading[option], partial(change, option), options=titles)
 
 
 def _choice(widget: Any, option: str, label: str, reading: dict[str, Any], **looks: Any) -> None:

@@ -11,12 +11,14 @@ from mbcore.core.errors import DataError
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import Question, read
+from mbcore.data.reading.cells import TENX_PART
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import data_state, use_upload
 
 LONG_READ = 50 * 10**6  # bytes
+ALIKE = 0.85  # of the largest file's size, for the files of one sample each
 
 
 class Upload(NamedTuple):
@@ -70,17 +72,20 @@ def set_files(role: str, uploads: list[Upload]) -> None:
         used = data_state(_Reading).loaded.files
         request = Request({each: files for each, files in request.files.items() if files != used.get(each)})
     files = {each: files for each, files in (request.files | {role: uploads}).items() if files}
-    _submit(Request(files, request.options))
+    stale = "cls_class" if role == "samples" else None  # an answer about the sheet that is replaced
+    _submit(Request(files, {option: value for option, value in request.options.items() if option != stale}))
 
 
 def set_table(uploads: list[Upload]) -> None:
-    """Files of one sample each are many and alike in size. Otherwise the small ones are sample sheets."""
-    largest, *others = sorted(uploads, key=lambda upload: -len(upload.content))
-    if len(others) == 1 or (others and len(largest.content) > 3 * len(others[0].content)):
-        set_files("source", [largest])
-        set_files("samples", others)
-    else:
-        set_files("source", uploads)
+    """The files of 10x, or those of one sample each, are one table. Any others are sample sheets."""
+    largest = max(uploads, key=lambda upload: len(upload.content))
+    table = [upload for upload in uploads if TENX_PART.fullmatch(upload.name)]
+    if len(table) < 2:
+        share = ALIKE if len(uploads) == 2 else ALIKE / 3  # more files are seldom a table and its sheets
+        table = [upload for upload in uploads if len(upload.content) >= share * len(largest.content)]
+    set_files("source", table)
+    if sheets := [upload for upload in uploads if upload not in table]:
+        set_files("samples", sheets)
 
 
 def overrule(option: str, value: Any, *, afresh: bool = False) -> None:

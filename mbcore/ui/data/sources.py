@@ -19,8 +19,8 @@ from mbcore.ui.widgets.binding import bound
 BOXES = {
     "source": (
         "Expression table",
-        "CSV, Excel, GEO, GCT, h5ad and more, with genes in rows or in columns.",
-        "Also featureCounts, cBioPortal, Xena and Parquet files, compressed or not; HTSeq or salmon files, "
+        "CSV, Excel, GEO, 10x, h5ad and more, with genes in rows or in columns.",
+        "Also GCT, Parquet, qPCR, Olink, NanoString and proteomics exports; HTSeq, salmon or RCC files, "
         "one a sample; or a BIF network to draw samples from.",
     ),
     "samples": (

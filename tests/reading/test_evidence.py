@@ -1,0 +1,107 @@
+"""Samples are told from other columns by how they behave, under names that the reader has never seen."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mbcore.data.reading import Question
+from tests.reading.files import read
+
+SAMPLES = ["veh_1", "veh_2", "veh_3", "Dox_1", "Dox_2", "Dox_3"]
+TISSUES = ["liver", "kidney", "heart", "brain", "lung", "spleen"]
+RANDOM = np.random.default_rng(0)
+MEANS = RANDOM.lognormal(6, 1.5, (200, 1)) * RANDOM.lognormal(0, 0.3, (200, 6))
+SCALES = {"counts": RANDOM.poisson(MEANS) + 1, "intensities": MEANS.round(2), "logs": np.log2(MEANS).round(3)}
+CHANGE = np.log2(MEANS[:, 3:]).mean(axis=1) - np.log2(MEANS[:, :3]).mean(axis=1)
+CHANCES = RANDOM.random((200, 6)) ** 2
+OTHERS = {
+    "statistics": lambda table: {"Effekt": CHANGE, "Signif": CHANCES[:, 0], "BH": CHANCES[:, 0] ** 0.5},
+    "ratio": lambda table: {"Verhältnis": 2**CHANGE},
+    "summaries": lambda table: {"Mittel": table.mean(axis=1), "Links": table.iloc[:, :3].mean(axis=1)},
+    "rescaled": lambda table: (table / np.linspace(1.1, 1.9, 6)).add_suffix(" adj"),
+    "logged": lambda table: np.log10(table).add_prefix("lg."),
+    "chances": lambda table: {f"{name}.sig": CHANCES[:, place] for place, name in enumerate(table)},
+}
+
+
+def table(scale="counts", samples=SAMPLES):
+    return pd.DataFrame(SCALES[scale], [f"QZ{place}" for place in range(200)], samples)
+
+
+def samples_in(frame, **options):
+    return read(frame.to_csv(index_label="gene"), **options).frame.index.tolist()
+
+
+@pytest.mark.parametrize("samples", [SAMPLES, TISSUES], ids=["replicates", "words"])
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("kind", OTHERS)
+def test_other_columns_fall_out(kind, scale, samples):
+    frame = table(scale, samples)
+    assert samples_in(frame.assign(**OTHERS[kind](frame))) == samples
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("title", ["Dox_3", "Mock_1"])
+@pytest.mark.parametrize("odd", ["empty", "nearly empty", "shallow", "unrelated"])
+def test_odd_samples_stay(odd, title, scale):
+    frame = table(scale)
+    last = frame["Dox_3"].to_numpy()
+    values = {"empty": 0, "nearly empty": last * (CHANCES[:, 0] > 0.9), "unrelated": last[::-1]}
+    frame[title] = values.get(odd, last[:] // 50 if scale == "counts" else last / 50 + 1)
+    assert samples_in(frame) == list(frame)
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_a_crossed_design_is_not_two_measures(scale):
+    frame = table(scale, [f"{tissue} {time}" for tissue in TISSUES[:3] for time in ("pre", "post")])
+    assert samples_in(frame) == list(frame)
+
+
+def test_split_evidence_is_a_question():
+    frame = table().assign(Span=RANDOM.integers(500, 9000, 200))
+    with pytest.raises(Question, match=r"veh_1.*Span") as asked:
+        samples_in(frame)
+    answers = [samples_in(frame, odd_columns=answer) for answer in asked.value.choices]
+    assert answers == [[*SAMPLES, "Span"], SAMPLES, ["Span"]]
+    assert samples_in(frame, roles={"Span": "ignore"}) == SAMPLES
+    assert samples_in(frame, samples="id,group\n" + "".join(f"{name},a\n" for name in frame)) == list(frame)
+
+
+def test_another_measure_can_be_chosen():
+    frame = table().join(table("intensities").add_suffix(" TPM"))
+    assert samples_in(frame, measure="TPM") == [f"{name} TPM" for name in SAMPLES]
+    assert samples_in(frame, measure="all") == list(frame)
+
+
+def test_proteome_discoverer():
+    titles = [f"F{place}: Sample, {name}" for place, name in enumerate(TISSUES)]
+    plain = table("intensities", titles)
+    others = {"Abundance Ratio: (a) / (b)": 2**CHANGE, "# AAs": RANDOM.integers(90, 900, 200), "calc. pI": 7 + CHANGE}
+    frame = plain.add_prefix("Abundance: ").join((plain * 1.1).add_prefix("Abundances (Normalized): "))
+    assert samples_in(frame.assign(**others)) == list(frame)[:6]
+
+
+def test_one_title_above_several_measures():
+    frame = pd.concat([table(), table() / table().sum()], axis=1).sort_index(axis=1, kind="stable")
+    assert samples_in(frame) == sorted(SAMPLES)
+
+
+def test_statistics_do_not_turn_the_table():
+    frame = table("intensities", TISSUES)
+    text = frame.assign(**OTHERS["statistics"](frame)).to_csv()
+    with pytest.raises(Question, match="genes or samples"):
+        read(text)
+
+
+@pytest.mark.parametrize("samples", [["WT_1", "WT_2", "WT_3", "KO_1", "KO_2", "KO_3"], SAMPLES, TISSUES])
+def test_a_count_table_without_gene_names_is_not_turned_unasked(samples):
+    text = table(samples=samples).to_csv(index=False)
+    with pytest.raises(Question, match="no names"):
+        read(text)
+    assert read(text, orientation="genes_in_rows").frame.index.tolist() == samples
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_entrez_ids_of_one_sample_without_a_header(order):
+    lines = [f"{7000 + 3 * place}\t{value}\n" for place, value in enumerate(SCALES["counts"][:, 0])][::order]
+    assert read("".join(lines) + "__no_feature\t9\n").frame.shape == (1, 200)
