@@ -29,7 +29,7 @@ class Answer:
     method: Method
     sentence: str
     table: pd.DataFrame
-    genes: list[str]  # to paste into an enrichment tool
+    genes: list[str] | None  # to paste into an enrichment tool; None if the result is not about genes
     figure: Callable[[], go.Figure]  # drawn only when wanted
     nodes: list[str] = field(default_factory=list)
     edges: pd.DataFrame | None = None
@@ -39,9 +39,7 @@ class Answer:
 
 @singledispatch
 def present(result: object, data: Dataset) -> Answer:
-    raise DataError(
-        f"Only results of rank, blanket, pc and influence can be saved, not a {type(result).__name__}."
-    )
+    raise DataError(f"Expected a result, such as that of rank or blanket, not a {type(result).__name__}.")
 
 
 def directed(table: pd.DataFrame, result: Result, data: Dataset) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from mbcore.export.answer import Answer, present
 from mbcore.export.destination import write_whole
 from mbcore.export.report import report
 from mbcore.export.snippet import snippet
+from mbcore.export.study import SavedStudy, study_bytes
 
 
 class Format(NamedTuple):
@@ -32,6 +33,16 @@ def _graph(write: Callable[[list[str], pd.DataFrame], bytes], answer: Answer) ->
     if answer.edges is None:
         raise DataError("This result is not a graph. Save it as a table, or save a blanket or a PC graph.")
     return write(answer.nodes, answer.edges)
+
+
+def _gene_list(answer: Answer) -> bytes:
+    if answer.genes is None:
+        raise DataError("This result is not a list of genes. Save it as a table.")
+    return tables.gene_list(answer.genes)
+
+
+def _study(answer: Answer) -> bytes:
+    return study_bytes(SavedStudy(answer.data, answer.result, answer.result.outcome))
 
 
 def _image(extension: str, answer: Answer) -> bytes:
@@ -58,8 +69,8 @@ DOCUMENTS = {
     "html": Format("Report (HTML)", report),
     "xlsx": Format("Table (Excel)", _workbook),
     "csv": Format("Table (CSV)", lambda answer: tables.delimited(answer.table)),
-    "txt": Format("Gene list", lambda answer: tables.gene_list(answer.genes)),
-    "py": Format("Python code", lambda answer: snippet(answer).encode()),
+    "txt": Format("Gene list", _gene_list),
+    "py": Format("Python code", lambda answer: snippet(answer, with_pasted=True).encode()),
 }
 GRAPHS = {
     "graphml": Format("Cytoscape (GraphML)", partial(_graph, graphs.graphml)),
@@ -72,7 +83,14 @@ FORMATS = {
     **GRAPHS,
     "svg": Format("Figure (SVG)", partial(_image, "svg")),
     "png": Format("Figure (PNG)", partial(_image, "png")),
+    "mbcore": Format("Whole study", _study),
 }
+
+
+def documents_for(answer: Answer) -> dict[str, Format]:
+    """The documents and graph files that suit this answer."""
+    suited = DOCUMENTS | ({} if answer.edges is None else GRAPHS)
+    return {ending: form for ending, form in suited.items() if ending != "txt" or answer.genes is not None}
 
 
 def format_of(path: str | Path) -> Format:
@@ -84,19 +102,19 @@ def format_of(path: str | Path) -> Format:
 
 
 def save(result: Result, data: Dataset | pd.DataFrame, path: str | Path) -> None:
-    """Write a result as a table, report, figure, graph file or Python script.
+    """Write a result as a table, report, figure, graph file, Python script or whole study.
 
     An existing file is replaced only once the new one is complete.
 
     Parameters
     ----------
     result : Result
-        From `rank`, `blanket`, `pc` or `influence`.
+        Of any kind.
     data : Dataset or DataFrame
         What the result was computed from.
     path : str or Path
         Its ending picks the format: .csv, .tsv, .xlsx, .txt, .html, .py, .svg or .png, and for a graph or a
-        blanket also .graphml, .sif or .dot.
+        blanket also .graphml, .sif or .dot. A .mbcore file holds the result with its data, for `load`.
 
     Raises
     ------
