@@ -26,6 +26,7 @@ from .evaluation.resampling import gene_stability as gene_stability
 from .evaluation.resampling import with_support as with_support
 from .evaluation.stable_effects import influence as influence
 from .export.formats import save as save
+from .export.study import load as load
 from .genes import enrich as enrich
 from .graphs import Graph as Graph
 from .graphs import graph as graph

@@ -1,6 +1,7 @@
 """What each command does. Each returns the text to print."""
 
 from argparse import Namespace
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,10 @@ from mbcore.data.examples import EXAMPLES
 from mbcore.data.reading import Question, describe, read_text
 from mbcore.data.targets import KINDS, Target
 from mbcore.evaluation.experiments import POOL
-from mbcore.export.answer import present
+from mbcore.export.answer import Answer, present
 from mbcore.export.destination import check_destination, deliver
-from mbcore.export.formats import GRAPHS, format_of
+from mbcore.export.formats import DOCUMENTS, GRAPHS, format_of
+from mbcore.export.study import SavedStudy, is_study, open_study, study_bytes
 from mbcore.export.tables import table_writer
 
 _SIMULATED = [name for name, each in EXAMPLES.items() if each.simulated]
@@ -40,10 +42,15 @@ def _run(options: Namespace) -> str:
     options.file = [path for pattern in options.file for path in _matches(pattern)]
     if options.out:
         _check_out(options)
+    if options.command == "show":
+        return _show(options)
     if options.no_prepare:
         _refuse_unused(options, _PREPARING, "with --no-prepare")
-    as_read = _read(options)
-    data = as_read if options.no_prepare else _prepare(as_read, options)
+    if any(map(is_study, options.file)):
+        as_read = data = _reopen(options)
+    else:
+        as_read = _read(options)
+        data = as_read if options.no_prepare else _prepare(as_read, options)
     match options.command:
         case "inspect":
             return _inspect(as_read, data, options)
@@ -58,7 +65,29 @@ def _run(options: Namespace) -> str:
 def _inspect(as_read: Dataset, data: Dataset, options: Namespace) -> str:
     annotations = [f"Annotations: {listing(data.annotations, 30)}."] if data.annotations else []
     table = data.frame.reset_index(names=data.frame.index.name or "sample", allow_duplicates=True)
-    return "\n".join([describe(as_read), *annotations, *data.notes, *_save(table, options)])
+    saved = []
+    if out := options.out:
+        content = study_bytes(SavedStudy(data)) if is_study(out.name) else table_writer(out)(table)
+        saved.append(deliver(content, out))
+    return "\n".join([describe(as_read), *annotations, *data.notes, *saved])
+
+
+def _show(options: Namespace) -> str:
+    result, data = mbcore.load(options.file[0])
+    if result is None:
+        raise DataError(f"{options.file[0]} holds data but no result. Give it to inspect, rank or blanket.")
+    answer = present(result, data)
+    return _printout(answer.sentence, answer.table, [*data.notes, *result.notes, *_save(answer, options)])
+
+
+def _reopen(options: Namespace) -> Dataset:
+    """A study's data as it was prepared. Its target stands in for a --target that is not given."""
+    if len(options.file) > 1:
+        raise DataError("A .mbcore study holds all of its data. Give it alone.")
+    _refuse_unused(options, ("example", "n", *_READING, *_PREPARING), "with a study, which is ready as it is")
+    study = open_study(options.file[0])
+    options.saved_target = study.target
+    return replace(study.data, target=study.target.name) if study.target else study.data
 
 
 def _answer(data: Dataset, options: Namespace) -> str:
@@ -68,23 +97,23 @@ def _answer(data: Dataset, options: Namespace) -> str:
     answer = present(
         getattr(mbcore, options.command)(data, target=target and _of_kind(target, options), **settings), data
     )
-    saved = [deliver(format_of(options.out).write(answer), options.out)] if options.out else []
+    saved = _save(answer, options)
     return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
 
 
 def _batch(data: Dataset, options: Namespace) -> str:
     targets = [_of_kind(name, options) for name in _targets(data, options) or data.genes]
     batch = mbcore.batch(data, targets, **_settings(options, "method", "executor", "journal"))
-    saved = _save(batch.edges, options, _interruption(batch))
-    sentence = f"{count(len(batch.edges), 'link')} to {count(batch.edges['target'].nunique(), 'target')}."
-    return _printout(sentence, batch.edges, [*data.notes, *batch.notes, *saved])
+    answer = present(batch, data)
+    saved = _save(answer, options, _interruption(batch))
+    return _printout(answer.sentence, answer.table, [*data.notes, *batch.notes, *saved])
 
 
 def _compare(data: Dataset, options: Namespace) -> str:
     settings = _settings(options, "methods", "sizes", "repeats", "seed", "executor", "journal")
     targets = [_of_kind(name, options) for name in _targets(data, options) or filter(None, [data.target])]
     result = mbcore.compare(data, targets, **settings)
-    saved = _save(result.table, options, _interruption(result))
+    saved = _save(present(result, data), options, _interruption(result))
     return _printout(result.verdict, result.summary().round(1), [*data.notes, *result.notes, *saved])
 
 
@@ -98,7 +127,7 @@ def _predict(data: Dataset, options: Namespace) -> str:
     result = mbcore.cross_validate(
         data, _of_kind(target, options), **_settings(options, "methods", "seed", "executor")
     )
-    saved = _save(result.summary(), options, _interruption(result))
+    saved = _save(present(result, data), options, _interruption(result))
     how = f"There is no known graph, so the score is the percentage {result.measure} in held-out samples."
     return _printout(result.verdict, result.summary().round(1), [*data.notes, how, *result.notes, *saved])
 
@@ -110,7 +139,10 @@ def _target(data: Dataset, named: str | None) -> str:
 
 
 def _of_kind(name: str, options: Namespace) -> str | Target:
-    return KINDS[options.target_type](name) if options.target_type else name
+    if options.target_type:
+        return KINDS[options.target_type](name)
+    saved = getattr(options, "saved_target", None)
+    return saved if saved and saved.name == name else name
 
 
 def _targets(data: Dataset, options: Namespace) -> list[str] | None:
@@ -164,20 +196,25 @@ def _prepare(data: Dataset, options: Namespace) -> Dataset:
 
 def _check_out(options: Namespace) -> None:
     """Before the work, so that none of it is lost to a slip in the name."""
-    if options.command not in ("rank", "blanket", "pc"):
-        table_writer(options.out)
-    elif format_of(options.out) in GRAPHS.values() and options.command == "rank":
-        raise DataError("A ranking is not a graph. Save it as a table, or use blanket or pc.")
+    out, command = options.out, options.command
+    if command == "inspect":
+        if not is_study(out.name):
+            table_writer(out)
+    elif format_of(out) in GRAPHS.values() and command in ("rank", "compare"):
+        what = "A ranking" if command == "rank" else "A comparison"
+        raise DataError(f"{what} is not a graph. Save it as a table, or use blanket or pc.")
+    elif format_of(out) is DOCUMENTS["txt"] and command == "compare":
+        raise DataError("A comparison is not a list of genes. Save it as a table.")
     inputs = [*options.file, *_given(options, "annotation", "truth", "genes", "journal").values()]
     for paths in _given(options, "samples", "targets").values():
         inputs += paths
     check_destination(options.out, inputs)
 
 
-def _save(table: pd.DataFrame, options: Namespace, interruption: str | None = None) -> list[str]:
-    """A note on where the table went. After an interruption it is still saved, but the command fails."""
+def _save(answer: Answer, options: Namespace, interruption: str | None = None) -> list[str]:
+    """A note on where the result went. After an interruption it is still saved, but the command fails."""
     out = options.out
-    saved = [deliver(table_writer(out)(table), out, complete=not interruption)] if out else []
+    saved = [deliver(format_of(out).write(answer), out, complete=not interruption)] if out else []
     if interruption:
         raise DataError(" ".join([interruption, *saved]))
     return saved

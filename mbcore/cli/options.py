@@ -17,7 +17,7 @@ from mbcore.core.methods.rankers import RANKERS
 
 _OUT = (
     "write the result here; the ending picks the format: .csv .tsv .xlsx .txt (gene list) .html (report) "
-    ".py (code) .svg .png, and for graphs .graphml .sif .dot"
+    ".py (code) .mbcore (the whole study) .svg .png, and for graphs .graphml .sif .dot"
 )
 _DEFAULT = "default: %(default)s"
 _SPELLED = str.maketrans({"α": "alpha", "ε": "epsilon"})
@@ -83,7 +83,9 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     inspect = command("inspect", "say how a file is read and prepared")
-    inspect.add_argument("--out", type=Path, help="write the prepared table here: .csv .tsv .xlsx")
+    inspect.add_argument("--out", type=Path, help="write the prepared table here: .csv .tsv .xlsx .mbcore")
+    show = commands.add_parser("show", help="show the result in a saved study", allow_abbrev=False)
+    show.add_argument("file", nargs=1, help="a .mbcore file")
     rank = command("rank", "rank the genes", RANKERS.values())
     rank.add_argument("--method", choices=RANKERS, default=next(iter(RANKERS)), help=_DEFAULT)
     blanket = command("blanket", "recover the target's Markov blanket", BLANKETS.values())
@@ -98,8 +100,6 @@ def _parser() -> argparse.ArgumentParser:
         metavar="GENE",
         help="one tier; repeat in time order",
     )
-    for sub in (rank, blanket, pc):
-        sub.add_argument("--out", type=Path, help=_OUT)
 
     batch = command("batch", "recover many targets' blankets as one edge table", BLANKETS.values())
     compare = command(
@@ -114,14 +114,17 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--targets", nargs="+", help="names, or files with a name on each line")
         sub.add_argument("--scheduler", dest="executor", metavar="ADDRESS", help="a Dask scheduler to run on")
         sub.add_argument("--journal", help="keep finished work in this file, and carry on from it")
-        sub.add_argument("--out", type=Path, help="write the table here: .csv .tsv .xlsx")
+    for sub in (rank, blanket, pc, batch, compare, show):
+        sub.add_argument("--out", type=Path, help=_OUT)
     for sub in (rank, blanket, pc, batch, compare):
         sub.add_argument("--target-type", choices=("class", "continuous"), help="overrule the guess")
     return parser
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="*", help="an expression matrix, one file a sample, or a BIF network")
+    parser.add_argument(
+        "file", nargs="*", help="an expression matrix, one file a sample, a BIF network or a .mbcore study"
+    )
     parser.add_argument("--target", help="the gene or annotation to explain")
     reading = parser.add_argument_group("reading")
     reading.add_argument("--example", help="a bundled example, such as alarm, in place of a file")

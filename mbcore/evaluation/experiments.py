@@ -19,7 +19,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import FEW_SAMPLES
 from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.targets import Target
+from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.comparison import MEASURES, Comparison
 from mbcore.evaluation.metrics import accuracy, mean_rank
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
@@ -126,7 +126,10 @@ def compare(
         if replace or not repeat or size < len(pools[target])  # all the samples are one draw
     ]
     named = methods if isinstance(methods, Mapping) else list(chosen)
-    parameters: dict[str, Any] = {"targets": true_genes, "methods": named}
+    spelled = {
+        each.name if each == as_target(dataset, each.name) else each: genes for each, genes in asked.items()
+    }
+    parameters: dict[str, Any] = {"targets": spelled, "methods": named}
     parameters |= {"sizes": sizes, "repeats": repeats, "seed": seed, "replace": replace}
     if any(each.ranks for each in chosen.values()):
         notes.append(
