@@ -3,8 +3,9 @@
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from mbcore.core.compute import Floats, Ints
+from mbcore.core.compute import Floats, Ints, jit
 from mbcore.data.design import Design, indicators, orthonormal
 
 # A grouping that is adjusted for gets a coefficient for each group, as in `~ gene + sex`. If the groups are
@@ -12,7 +13,7 @@ from mbcore.data.design import Design, indicators, orthonormal
 _MOST_GROUPS_AS_TERMS = 6
 _FEWEST_EVENTS_A_TERM = 5
 _MOST_STEPS = 20
-_SETTLED = 1e-5  # a step that changes no log hazard by more than this is the last
+_SETTLED = 1e-4  # a step that changes no log hazard by more than this is the last
 _SAFE_STEP = 1.5  # a Newton step that spreads the log hazards by less than this cannot overshoot
 _RIDGE = 1e-10  # keeps a term that no event informs from making the equations singular
 
@@ -21,30 +22,24 @@ class Cox:
     """The model of these follow-up times. Inside, arrays are samples × genes, longest follow-up first."""
 
     def __init__(self, time: Floats, event: np.ndarray, design: Design) -> None:
-        from scipy import sparse
-
         strata, terms = _strata_and_terms(event, design)
         self.order = np.lexsort((event, -time, strata))
-        self.event, self.terms = event[self.order], terms[:, self.order].T
-        strata, time = strata[self.order], time[self.order]
-
-        # An event's risk set is a stretch of samples, so its sum is a difference of running totals.
-        rows = np.flatnonzero(self.event)
-        new_tie = np.r_[True, (np.diff(time[rows]) != 0) | (np.diff(strata[rows]) != 0)]
-        tie = new_tie.cumsum() - 1
-        first, size = rows[new_tie][tie], np.bincount(tie)[tie]
-        gone = (rows - first) / size  # Efron: tied events leave the risk set by equal shares
-        ends = np.r_[first + size, first, np.searchsorted(strata, strata[rows])]
-        self._from_totals = sparse.csr_array(
-            (np.r_[1 - gone, gone, -np.ones(len(rows))], (np.tile(np.arange(len(rows)), 3), ends)),
-            (len(rows), len(time) + 1),
-        )[:, 1:]
+        self.event, self.terms = event[self.order], np.ascontiguousarray(terms[:, self.order].T)
+        self.strata, time = strata[self.order], time[self.order]
+        # Events at one time in one stratum form a tie. A censored sample stands alone.
+        joins = self.event[:-1] & (np.diff(time) == 0) & (np.diff(self.strata) == 0)
+        self.ties = np.r_[0, np.cumsum(~joins)]
 
     @cached_property
     def expected(self) -> Floats:
         """How many events each sample's follow-up should have brought, going by the design alone."""
-        risk = np.exp(self.terms @ self._without_genes)[:, None]
-        return self._expected(risk, self._at_risk(risk))[np.argsort(self.order), 0]
+        risk = np.exp(self.terms @ self._without_genes)
+        hazard = pd.Series(self.event / self._sweep(risk[:, None], np.zeros((len(risk), 1)))[2][:, 0])
+        tie = hazard.groupby(self.ties)
+        earlier = hazard[::-1].groupby(self.strata[::-1]).cumsum()[::-1].groupby(self.ties).transform("first")
+        absent = hazard * (1 - (tie.cumcount() + 1) / tie.transform("size"))  # from part of its own tie
+        exposure = earlier - absent.groupby(self.ties).transform("sum")
+        return (risk * exposure.to_numpy())[np.argsort(self.order)]
 
     def fit(self, genes: Floats) -> tuple[Floats, Floats]:
         """The log hazard ratio for a unit of each row, in a model of its own, and its standard error."""
@@ -67,7 +62,7 @@ class Cox:
 
     def _log_likelihood(self, coefficients: Floats, genes: Floats) -> Floats:
         log_hazards = self._log_hazards(coefficients, genes)
-        return self.event @ log_hazards - np.log(self._at_risk(np.exp(log_hazards))).sum(axis=0)
+        return self.event @ (log_hazards - np.log(self._sweep(np.exp(log_hazards), genes)[2]))
 
     @cached_property
     def _without_genes(self) -> Floats:
@@ -79,11 +74,12 @@ class Cox:
     def _maximise(self, coefficients: Floats, genes: Floats) -> tuple[Floats, Floats]:
         """Newton's method. Each row of coefficients has the design's terms, then its gene."""
         variances, moving = np.empty(len(coefficients)), np.arange(len(coefficients))
+        term_ranges, gene_ranges = np.ptp(self.terms, axis=0), np.ptp(genes, axis=0)
         for _ in range(_MOST_STEPS):
-            slope, information = self._derivatives(coefficients[moving], genes)
+            slope, information, _ = self._sweep(np.exp(self._log_hazards(coefficients[moving], genes)), genes)
             inverse = np.linalg.inv(information + _RIDGE * np.eye(slope.shape[1]))
             step = np.vecdot(inverse, slope[:, None])
-            reach = np.ptp(self._log_hazards(step, genes), axis=0)
+            reach = np.abs(step[:, :-1]) @ term_ranges + np.abs(step[:, -1]) * gene_ranges[moving]
             damping = np.where(reach < _SAFE_STEP, 1, np.log1p(reach) / reach.clip(_SAFE_STEP))
             coefficients[moving] += step * damping[:, None]
             variances[moving] = np.abs(inverse[:, -1, -1])
@@ -99,27 +95,73 @@ class Cox:
             result += self.terms @ coefficients[:, :-1].T
         return result
 
-    def _derivatives(self, coefficients: Floats, genes: Floats) -> tuple[Floats, Floats]:
-        """Of each gene's log partial likelihood: its slope, and its curvature with the sign changed."""
-        risk = np.exp(self._log_hazards(coefficients, genes))
-        totals = self._at_risk(risk)
-        expected = self._expected(risk, totals)
-        columns = [*self.terms.T[:, :, None], genes]
-        means = np.stack([self._at_risk(risk * column) / totals for column in columns])
-        slope, information = np.empty(coefficients.shape), -np.einsum("aeg,beg->gab", means, means)
-        for place, column in enumerate(columns):
-            weighted = expected * column
-            slope[:, place] = self.event @ column - weighted.sum(axis=0)
-            information[:, place, :-1] += weighted.T @ self.terms
-            information[:, place, -1] += np.einsum("sg,sg->g", weighted, genes)
-        return slope, information
+    def _sweep(self, risk: Floats, genes: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each gene's slope of the log likelihood, its information, and the total risk at each event."""
+        slope, information, totals = _risk_sets(risk, genes, self.terms, self.event, self.ties, self.strata)
+        return slope.T, information.T, totals
 
-    def _at_risk(self, values: Floats) -> Floats:
-        """For each event, the sum over the samples that were still at risk."""
-        return self._from_totals @ values.cumsum(axis=0)
 
-    def _expected(self, risk: Floats, totals: Floats) -> Floats:
-        return risk * (self._from_totals.T @ (1 / totals))[::-1].cumsum(axis=0)[::-1]
+@jit(fastmath={"contract"})
+def _risk_sets(
+    risk: Floats, genes: Floats, terms: Floats, event: np.ndarray, ties: Ints, strata: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """Samples enter the risk set from the longest follow-up down; tied events enter by equal shares."""
+    (samples, width), size = genes.shape, terms.shape[1] + 1
+    slope, information, totals = np.zeros((size, width)), np.zeros((size, size, width)), np.ones(genes.shape)
+    # Sums of risk times the products of the terms, the gene and a last 1: of the risk set, and of a tie.
+    sums, waiting = np.zeros((size + 1, size + 1, width)), np.zeros((size + 1, size + 1, width))
+    values, means, first = np.ones((size + 1, width)), np.empty((size, width)), 0
+    for sample in range(samples):
+        if sample and strata[sample] != strata[sample - 1]:
+            sums[:] = 0
+        for a in range(size):
+            for g in range(width):
+                values[a, g] = terms[sample, a] if a < size - 1 else genes[sample, g]
+        into = waiting if event[sample] else sums
+        for a in range(size + 1):
+            for b in range(a + 1):
+                for g in range(width):
+                    into[a, b, g] += risk[sample, g] * values[a, g] * values[b, g]
+        if not event[sample]:
+            first = sample + 1
+            continue
+        for a in range(size):
+            for g in range(width):
+                slope[a, g] += values[a, g]
+        if sample + 1 < samples and ties[sample + 1] == ties[sample]:
+            continue
+        for place in range(first, sample + 1):
+            _add(sums, waiting, 1 / (sample + 1 - first))
+            for g in range(width):
+                totals[place, g] = sums[size, size, g]
+            _count_event(sums, means, slope, information)
+        waiting[:] = 0
+        first = sample + 1
+    for a in range(size):
+        for b in range(a):
+            information[b, a] = information[a, b]
+    return slope, information, totals
+
+
+@jit(fastmath={"contract"})
+def _add(sums: Floats, more: Floats, share: float) -> None:
+    for a in range(len(sums)):
+        for b in range(a + 1):
+            for g in range(sums.shape[2]):
+                sums[a, b, g] += share * more[a, b, g]
+
+
+@jit(fastmath={"contract"})
+def _count_event(sums: Floats, means: Floats, slope: Floats, information: Floats) -> None:
+    """An event takes the risk set's means from the slope, and adds its covariances to the information."""
+    size, width = means.shape
+    for a in range(size):
+        for g in range(width):
+            means[a, g] = sums[size, a, g] / sums[size, size, g]
+            slope[a, g] -= means[a, g]
+        for b in range(a + 1):
+            for g in range(width):
+                information[a, b, g] += sums[a, b, g] / sums[size, size, g] - means[a, g] * means[b, g]
 
 
 def _strata_and_terms(event: np.ndarray, design: Design) -> tuple[Ints, Floats]:

@@ -28,6 +28,12 @@ def test_a_contrast_pools_its_sides_and_leaves_out_the_others():
     assert values.value_counts().to_dict() == {"T4 + T8": 30, "B": 15}
 
 
+def test_the_notes_count_what_was_left_out_and_name_the_event():
+    data = study(kind=["B", "T", "NK"], time=TIMES, event=["dead", "alive", "alive"])
+    assert "neither side of the comparison: NK (20)" in encode(data, Contrast("kind", "B", "T")).notes[0]
+    assert "(event = dead) for 20 of 60" in encode(data, "time").notes[0]
+
+
 def test_a_label_is_the_same_as_a_number_or_as_text():
     data = study(cluster=[0.0, 1.0, 2.0])
     assert Contrast("cluster", 1) == Contrast("cluster", "1")
@@ -114,6 +120,8 @@ def test_a_bare_follow_up_time_means_survival(time, event, values):
 def test_a_time_course_is_no_survival():
     data = study(time=[0, 2, 4, 8, 24], status=["mock", "infected"])
     assert as_target(data, "time") == Classes("time")
+    data = study(treatment_days=TIMES, treatment=[0, 1], T=TIMES, status=[0, 1])
+    assert {type(as_target(data, name)) for name in ("treatment_days", "T")} == {Quantity}
 
 
 def test_an_individual_counts_once_in_the_risk_sets():

@@ -1,5 +1,7 @@
 """Which kind of target a column's name and values suggest."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -64,8 +66,16 @@ def event_column(data: Dataset, time: str) -> str | None:
     subject = words - _TIME_WORDS - _EVENT_WORDS - _FILLERS
     if subject in ({"death"}, {"last", "followup"}, {"last", "follow", "up"}) and "to" in words:
         return None  # TCGA gives one of these for the dead, and the other for the living
+    known = subject & (_ENDPOINTS | _FOLLOWED | _DEATH | _ENDS) or "to" in words
+    if words == {"t"}:  # a gene
+        return None
+    hint = re.compile("|".join(map(re.escape, subject | _EVENT_WORDS - {"e"} | _DEATH | _FOLLOWED)))
     fits = []
-    for name in data.frame.columns:
+    for name in (name for name in data.frame.columns.tolist() if hint.search(name.lower())):
+        if subject and not (
+            known or words_of(name) & _EVENT_WORDS
+        ):  # such as "treatment" beside "treatment_days"
+            continue
         fit = name != time and _fit(subject, words_of(name))
         if fit and _may_end(subject, data.frame[name]):
             fits.append((-fit, name))
