@@ -75,7 +75,7 @@ def test_the_target_is_found_among_many_genes_in_pasted_text(visitor):
 def test_doubtful_columns_are_asked_about_and_the_evidence_is_shown(visitor):
     random = np.random.default_rng(0)
     counts = pd.DataFrame(random.poisson(random.lognormal(5, 2, (80, 1)), (80, 4)), columns=list("abcd"))
-    table = counts.add_suffix("_1").join((counts / counts.sum() * 1e6).add_suffix("_1 CPM"))
+    table = counts.join((counts / counts.sum() * 1e6).add_suffix(" CPM"))
     table["Span"] = random.integers(500, 9000, 80)
     upload(visitor.open("Data"), "source", table=table.rename("g{}".format).to_csv())
     visitor.click("They are not samples")

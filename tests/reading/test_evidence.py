@@ -76,7 +76,11 @@ def test_another_measure_can_be_chosen():
 def test_proteome_discoverer():
     titles = [f"F{place}: Sample, {name}" for place, name in enumerate(TISSUES)]
     plain = table("intensities", titles)
-    others = {"Abundance Ratio: (a) / (b)": 2**CHANGE, "# AAs": RANDOM.integers(90, 900, 200), "calc. pI": 7 + CHANGE}
+    others = {
+        "Abundance Ratio: (a) / (b)": 2**CHANGE,
+        "# AAs": RANDOM.integers(90, 900, 200),
+        "calc. pI": 7 + CHANGE,
+    }
     frame = plain.add_prefix("Abundance: ").join((plain * 1.1).add_prefix("Abundances (Normalized): "))
     assert samples_in(frame.assign(**others)) == list(frame)[:6]
 
@@ -105,3 +109,14 @@ def test_a_count_table_without_gene_names_is_not_turned_unasked(samples):
 def test_entrez_ids_of_one_sample_without_a_header(order):
     lines = [f"{7000 + 3 * place}\t{value}\n" for place, value in enumerate(SCALES["counts"][:, 0])][::order]
     assert read("".join(lines) + "__no_feature\t9\n").frame.shape == (1, 200)
+
+
+@pytest.mark.parametrize("word", ["corrected", "peptide", "area", "SD"])
+def test_a_word_that_can_name_a_measure_does_not_drop_a_sample(word):
+    for samples in ["A", "B", "C", f"A_{word}", f"B_{word}", f"C_{word}"], [*SAMPLES[:5], f"{word}_1"]:
+        assert samples_in(table(samples=samples)) == samples
+
+
+def test_with_samples_in_rows_scale_factors_are_not_genes():
+    frame = (table("intensities") + 9).T.assign(NormScale=np.linspace(0.9, 1.1, 6))
+    assert read(frame.to_csv(index_label="sample")).annotations == ["NormScale"]

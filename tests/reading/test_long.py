@@ -45,6 +45,11 @@ def test_what_belongs_to_the_sample_is_an_annotation():
     assert data.frame["diet"].tolist() == ["fat", "lean"] * 3
 
 
+def test_numbered_samples_under_an_unfamiliar_title():
+    table = titled("lib", "gene", "n").assign(lib=[1, 2, 3, 4, 5, 6] * 4)
+    np.testing.assert_array_equal(read(table.to_csv(index=False)).frame, WIDE)
+
+
 def test_unclear_columns_are_asked_about():
     text = titled("sample", "gene", "left", right=np.arange(24) / 7).to_csv(index=False)
     with pytest.raises(Question) as asked:
@@ -73,7 +78,9 @@ def test_wells_are_averaged_and_blanks_left_out():
 def test_a_workbook_of_a_qpcr_instrument_is_read_from_its_results():
     with pd.ExcelWriter(content := io.BytesIO(), engine="xlsxwriter") as book:
         pd.DataFrame(np.ones((200, 5))).to_excel(book, sheet_name="Amplification Data")
-        pd.DataFrame([["Block Type", "96"]] * 44).to_excel(book, sheet_name="Results", header=False, index=False)
+        pd.DataFrame([["Block Type", "96"]] * 44).to_excel(
+            book, sheet_name="Results", header=False, index=False
+        )
         table = titled("Sample Name", "Target Name", "CT", Well=range(24), Task="UNKNOWN")
         table.to_excel(book, sheet_name="Results", startrow=45, index=False)
     check(read(content.getvalue()))

@@ -104,6 +104,8 @@ class Behaviour:
 def _is_summary(own: Floats, rest: Floats) -> bool:
     """A sample follows from its group's mean too, but not with weights that are all positive, or cancel."""
     known = np.isfinite(own) & np.isfinite(rest).all(axis=1)
+    if (own[known] == np.round(own[known])).all():  # it may be a rounded mean, which only large values show
+        known &= np.abs(rest).sum(axis=1) > rest.shape[1] / ROUNDING
     own, rest = own[known], rest[known]
     if rest.shape[1] < 2 or np.count_nonzero(own) < FEWEST_ROWS + rest.shape[1] or np.ptp(own) == 0:
         return False

@@ -139,8 +139,28 @@ def _numeric_annotations(table: Table) -> list[int]:
     at_ends = (odd == np.arange(len(odd))) | (odd == np.arange(len(numeric) - len(odd), len(numeric)))
     if len(odd) <= min(10, len(numeric) / 8) and at_ends.all():
         facts.update(numeric[odd].tolist())
+    facts.update(_unlike_the_genes(table, numeric))
     facts &= set(numeric.tolist())
     return sorted(facts) if len(numeric) - len(facts) >= 2 else []
+
+
+def _unlike_the_genes(table: Table, numeric: np.ndarray) -> list[int]:
+    """Among genes named to one pattern, the columns near either end with another name and lower values."""
+    if len(numeric) <= MANY_GENES:
+        return []
+    some = numeric[:: 1 + len(numeric) // 300]
+    pattern, uses = Counter(names.unnumbered(table.header[place]) for place in some).most_common(1)[0]
+    others = [
+        p
+        for p in np.intersect1d(table.ends(NEAR_END), numeric)
+        if names.unnumbered(table.header[p]) != pattern
+    ]
+    if uses < 0.85 * len(some) or not others:
+        return []
+    top = table.body.values[:100]
+    genes = top[:, [place for place in some if names.unnumbered(table.header[place]) == pattern]]
+    lowest = np.fmin.reduce(genes, axis=None)
+    return [int(place) for place in others if (top[:, place] < lowest / 2).all() and lowest > 0]
 
 
 def _never_detected(body: Grid) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Long tables, with a row for each pair of sample and gene, as qPCR, Olink and the tidyverse write them."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -22,7 +21,7 @@ from mbcore.data.reading.table import Table
 
 NOT_LONG = "none"  # as the value column
 MOST_COLUMNS = 120  # the reports of proteomics have about 70
-MOST_MEASURES = 3  # with more columns of numbers, only titles can show that a table is long
+MOST_MEASURES = 6  # with more columns of numbers, only titles can show that a table is long
 CONTROL_WELLS = ("ntc", "nrt", "standard", "std", "neg ctrl", "pos ctrl")
 
 
@@ -30,22 +29,22 @@ CONTROL_WELLS = ("ntc", "nrt", "standard", "std", "neg ctrl", "pos ctrl")
 class _Columns:
     table: Table
 
-    @cached_property
-    def codes(self) -> list[Ints]:
-        """Each column's distinct cells, numbered in order of appearance."""
-        body = self.table.body
-        numbers = np.where(np.isnan(body.values), 0, body.values)
-        words = np.where(np.isnan(body.values), body.codes, 0)
-        return [
-            _combined(pd.factorize(numbers[:, place])[0], pd.factorize(_same_words(body.words, column))[0])
-            for place, column in enumerate(words.T)
-        ]
+    _known: dict[int, Ints] = field(default_factory=dict)
+
+    def codes(self, place: int) -> Ints:
+        """The column's distinct cells, numbered in order of appearance."""
+        if place not in self._known:
+            body = self.table.body
+            values = body.values[:, place]
+            words = _same_words(body.words, np.where(np.isnan(values), body.codes[:, place], 0))
+            self._known[place] = _combined(pd.factorize(values)[0] + 1, words)
+        return self._known[place]
 
     def distinct(self, *places: int) -> int:
-        return int(_combined(*(self.codes[place] for place in places)).max()) + 1
+        return int(_combined(*(self.codes(place) for place in places)).max()) + 1
 
     def repeats(self, place: int) -> bool:
-        return 2 * self.distinct(place) <= len(self.codes[place])
+        return 2 * self.distinct(place) <= self.table.body.shape[0]
 
     def follows(self, place: int, *keys: int) -> bool:
         """Whether the keys settle its value."""
@@ -77,6 +76,8 @@ def long_matrix(table: Table, layout: Layout) -> Matrix | None:
     columns = _Columns(table)
     titled_sample, titled_gene = _titled_keys(columns)
     sample, gene = titled_sample if sample is None else sample, titled_gene if gene is None else gene
+    if sample is None and gene is not None:
+        sample = _crossing(columns, gene)
     if sample is None or gene is None:
         pair = _crossed_keys(columns, [key for key in (sample, gene) if key is not None])
         if not pair and not any(given):
@@ -94,7 +95,7 @@ def _may_be_long(table: Table) -> bool:
         return False
     text = table.body.is_text
     titled = names.titled(table.header, names.SAMPLE_KEY) and names.titled(table.header, names.GENE_KEY)
-    return bool(not text.all() and (titled or (text.any() and (~text).sum() <= 2 * MOST_MEASURES)))
+    return bool(not text.all() and (titled or (text.any() and (~text).sum() <= MOST_MEASURES)))
 
 
 def _titled_keys(columns: _Columns) -> tuple[int | None, int | None]:
@@ -106,6 +107,18 @@ def _titled_keys(columns: _Columns) -> tuple[int | None, int | None]:
     genes = assays or genes if is_assay else [p for p in genes if p not in assays]
     varied = [p for p in genes if is_assay or columns.distinct(p) > 1]
     return max(samples, key=columns.distinct, default=None), max(varied, key=columns.distinct, default=None)
+
+
+def _crossing(columns: _Columns, gene: int) -> int | None:
+    """A column of labels or whole numbers, of which nearly every gene has every one."""
+    body, size = columns.table.body, columns.distinct(gene)
+    found = [
+        place
+        for place in range(body.shape[1])
+        if (body.is_text[place] or (body.values[:, place] == np.round(body.values[:, place])).all())
+        and columns.distinct(gene, place) > 0.9 * size * columns.distinct(place) > size
+    ]
+    return max(found, key=lambda place: (body.is_text[place], columns.distinct(place)), default=None)
 
 
 def _crossed_keys(columns: _Columns, known: list[int]) -> list[int]:
@@ -189,7 +202,7 @@ def _reshaped(table: Table, sample: int, gene: int, value: int) -> Matrix:
             "Export a run that measures several."
         )
     keys = _sample_keys(columns, sample, gene, value)
-    rows, places = _combined(*(columns.codes[key] for key in keys)), columns.codes[gene]
+    rows, places = _combined(*(columns.codes(key) for key in keys)), columns.codes(gene)
     limits.check_cells(int(rows.max()) + 1, int(places.max()) + 1)
     values = _averaged(_values(table, value, notes), rows, places)
     if not columns.follows(value, *keys, gene):
@@ -244,7 +257,9 @@ def _sample_keys(columns: _Columns, sample: int, gene: int, value: int) -> list[
     is_qpcr = names.is_title(header[value], names.CYCLE_TITLE)
     keys = [sample]
     for place, title in enumerate(header):
-        is_label = columns.table.body.is_text[place] or names.is_title(title, names.SAMPLE_FACT)
+        is_label = columns.table.body.is_text[place] or names.is_title(
+            title, names.SAMPLE_FACT, names.WELL_TITLE
+        )
         if not is_label or (is_qpcr and names.is_title(title, names.WELL_TITLE)):
             continue
         splits = columns.distinct(*keys, gene, place) >= 1.5 * columns.distinct(*keys, gene)

@@ -23,7 +23,7 @@ from mbcore.data.reading.table import Table
 ALL, PLAIN = "all", "plain"  # every set is samples; the set whose titles are the bare names
 MOST_TRIES = 30
 MOST_COMPARED = 12  # samples of each set
-BREAK = re.compile(r"[\W_]+")
+BREAK = re.compile(r"[\W_]+|(?<=[a-z\d])(?=[A-Z][A-Za-z]{2})")
 NAMED, UNCLEAR = "its title names another measure", "unclear"
 
 Sets = dict[str, list[int]]  # what a set's titles share → its columns, in one order of samples
@@ -64,7 +64,9 @@ def one_measure(table: Table, places: list[int], chosen: str | None, reading: di
 def _only(label: str, sets: Sets, header: list[str], places: list[int]) -> list[int]:
     """The set, and any column like it that the other sets lack."""
     taken = {place for found in sets.values() for place in found}
-    rest = [p for p in places if p not in taken and (label == PLAIN or label in header[p] != label)]
+    shapes = {names.shape(header[place]) for place in sets[label]}
+    rest = [p for p in places if p not in taken and names.shape(header[p]) in shapes]
+    rest = [p for p in rest if label == PLAIN or label in header[p]]
     return sorted(sets[label] + rest)
 
 
@@ -114,7 +116,8 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     """Why a set is no further samples, or UNCLEAR. Nothing if it may well be."""
     ours, theirs = (set(BREAK.split(each.lower())) - {PLAIN, ""} for each in (best, label))
     named = [bool(names.measure_words(" ".join(side))) for side in (ours - theirs, theirs - ours) if side]
-    if any(named) and (all(named) or names.measure_words(" ".join(ours & theirs))):
+    is_sure = len(named) == 2 or names.is_surely_measure(f"{best} {label}")
+    if is_sure and any(named) and (all(named) or names.measure_words(" ".join(ours & theirs))):
         return NAMED
     if not first.is_telling:
         return ""

@@ -13,7 +13,7 @@ def _words(*patterns: str) -> re.Pattern[str]:
 GENE_TITLE = _words(
     "(ensembl|entrez|ncbi|hugo|hgnc|official)?(gene|probe|probeset|transcript)s?(stable)?(id|name|symbol)?s?",
     "(feature|mirna|tracking|protein)s?(ids?|name|group)? (hugo|hgnc|mgi)?symbol idref locus(tag)? orf",
-    "(otu|asv|taxon)s?(id|name)?",
+    "(otu|asv|taxon|metabolite)s?(id|name)? pg(proteingroups|genes)",
     "(entrez|ensembl|refseq|uniprot)(id)? targetid hybridizationref compositeelementref",
 )
 SAMPLE_TITLE = _words(
@@ -28,7 +28,7 @@ GENE_FACT = _words(
     "(pr)?(gene|transcript|effective|eff|exon)?(length|width|start|end|biotype|type|description|title)",
     "(gene)?(chr|chrom|strand) chromosome.* seqnames (gene)?gc(content|percent)? gweight gorder cytoband",
     "(gene)?(start|end)(position|bp) locusid basemean.* aveexpr logcpm lfcse (test)?stat fdr",
-    ".*(log2?fc|foldchange|[pq]value|padj).* (.*adj)?[pq]val (row)?(mean|average|total|sum)",
+    ".*(log2?fc|foldchange|[pq]value|padj).* (.*adj)?[pq]val(adj)? pct[12] (row)?(mean|average|total|sum)",
     ".*detection(pval)?\\d* .*peptides n(proteotypic)?sequences molweightkda sequence(coverage|length)",
 )
 GROUP_MEAN = _words("(?!base|row).+(mean|average|avg) (mean|average|avg).+")
@@ -54,7 +54,7 @@ ASSAY_TITLE, CYCLE_TITLE = _words("(target|detector|assay)(name)?"), _words("c[t
 NPX_TITLE, WELL_TITLE = _words("npx"), _words("well(position)? pos(ition)? (tech(nical)?)?rep(licate)?")
 # The columns of a long table. Proteomics programs put a level in front, as in R.FileName.
 SAMPLE_KEY = _words(SAMPLE_TITLE.pattern, "r?filename rawfile")
-GENE_KEY = _words(GENE_TITLE.pattern, ASSAY_TITLE.pattern, "(pg)?(proteingroups?|genes) analyte metabolite")
+GENE_KEY = _words(GENE_TITLE.pattern, ASSAY_TITLE.pattern, "proteingroups analyte")
 
 # These are matched against names as they were typed.
 NUMBER_TITLE = _words(r"[\W_](id|no|nr|number)\W*$ entrez accession")
@@ -66,7 +66,7 @@ DECOY_ROW = _words("(REV|CON)__.*")
 MEASURES = [  # where each sample has several columns, the first of these that is there is read
     re.compile(rf"(?:^|[\W_])(?:{measure})(?:$|[\W_])", re.IGNORECASE)
     for measure in (
-        "(max)?lfq|reporter.intensity.corrected",
+        "(max)?lfq|reporter.intensity.corrected|avg.beta|beta.value",
         "intensity|signal|abundances?|area|quantity",
         "(raw|read|expected).?counts?",
         "(?<!normali[sz]ed.)(?<!norm.)counts?",
@@ -75,12 +75,15 @@ MEASURES = [  # where each sample has several columns, the first of these that i
     )
 ]
 NO_AMOUNT = _words(
-    r"(?<![a-z])([pq].?val(ue)?|conf|peptides?|psms?|n?beads?|detection|stderr|ratio)(?![a-z])"
+    r"(?<![a-z])([pq].?val(ue)?|conf|peptides?|psms?|n?beads?|detection|stderr|sd|sem|ratio)(?![a-z])"
 )
-MEASURE_WORD = _words(
-    "intensity signal abundances? area quantity counts? tpm [fr]pkm cpm (max)?lfq ibaq",
-    "normali[sz]ed corrected scaled razor unique estimate",
-    "peptides? psms? coverage [pq]val(ue)? conf n?beads? detection stderr ratio",
+SURE_MEASURE = _words(
+    "intensity abundances? quantity counts? tpm [fr]pkm cpm (max)?lfq ibaq normali[sz]ed [pq]val(ue)? stderr"
+)
+MEASURE_WORD = _words(  # the rest can be part of a sample's name too
+    SURE_MEASURE.pattern,
+    "signal area beta corrected scaled razor unique estimate",
+    "peptides? psms? coverage conf n?beads? detection ratio sd sem",
 )
 DATE = _words(
     r"\d\d?[-.\s]+(mar|mär|mrz|apr|sept?|oct|okt|nov|dec|dez|feb)(-\d+)? (mar|apr|sep|oct|nov|dec|feb)-\d\d",
@@ -117,8 +120,24 @@ def measure_words(title: str) -> set[str]:
     >>> sorted(measure_words("ctl_1 MaxLFQ Intensity")), measure_words("ReferenceIntensity")
     (['intensity', 'maxlfq'], {'intensity'})
     """
-    words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z][a-z])", title)
+    words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=\d)(?=[A-Z])", title)
     return {word.lower() for word in words if MEASURE_WORD.fullmatch(word)}
+
+
+def is_surely_measure(title: str) -> bool:
+    return any(map(SURE_MEASURE.fullmatch, measure_words(title)))
+
+
+def unnumbered(title: str) -> str:
+    return re.sub(r"\d+", "0", title)
+
+
+def shape(title: str) -> str:
+    """
+    >>> shape("ctl_1"), shape("Drug_12"), shape("Ratio 8h")
+    ('a_0', 'a_0', 'a 0a')
+    """
+    return re.sub(r"[^\W\d_]+", "a", unnumbered(title))
 
 
 def is_title(title: str, *kinds: re.Pattern[str]) -> bool:

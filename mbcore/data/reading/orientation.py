@@ -75,11 +75,11 @@ def _tallies(axis: Axis) -> str:
 
 def _replicates(axis: Axis) -> str:
     """Such as a_1, a_2, b_1 and b_2: several groups, each numbered from 1."""
-    parts = [re.fullmatch(r"(.+[\W_]|.{3,}?)0?(\d{1,2})", label[:200]) for label in axis.labels[:300]]
+    parts = [re.fullmatch(r"(.+[\W_]|.{2,}\D)0?(\d{1,2})", label[:200]) for label in axis.labels[:300]]
     sizes = Counter(part[1] for part in parts if part)
-    numbered = all(part and 0 < int(part[2]) <= sizes[part[1]] for part in parts)
-    grouped = numbered and len(sizes) > 1 and min(sizes.values()) > 1
-    return f"{listing(axis.labels, 3)} are numbered within groups" if grouped else ""
+    numbered = [part[0] for part in parts if part and 0 < int(part[2]) <= sizes[part[1]] > 1]
+    grouped = len(numbered) > 0.7 * len(parts) and sum(size > 1 for size in sizes.values()) > 1
+    return f"{listing(numbered, 3)} are numbered within groups" if grouped else ""
 
 
 def _counted(axis: Axis) -> str:

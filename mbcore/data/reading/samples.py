@@ -28,6 +28,8 @@ def sample_columns(rows: Rows, layout: Layout, reading: dict[str, Any]) -> np.nd
         reading["evidence"]["Titles of statistics and gene facts"] = f"{listing(known, 12)}."
     if not COUNT_TITLES.isdisjoint(header) and not TPM_TITLES.isdisjoint(header):
         is_sample = np.array([title in COUNT_TITLES for title in header])
+    elif (bare := _bare_measure(list(compress(header, is_sample)))) is not None:
+        is_sample = np.array([title == bare for title in header])
     elif not rows.table.has_header and rows.names[0] == "N_unmapped" and len(set(body.row(0))) == 1:
         is_sample[1:] = False  # STAR counts one sample three ways: both strands, then each
     elif not genotypes:
@@ -46,6 +48,15 @@ def sample_columns(rows: Rows, layout: Layout, reading: dict[str, Any]) -> np.nd
             "facts about genes. Use the table of counts or intensities, with a column for each sample."
         )
     return is_sample
+
+
+def _bare_measure(titles: list[str]) -> str | None:
+    """Of titles that are all mere measures of one sample, such as Coverage, FPKM and TPM, the one to read."""
+    if not all(names.is_title(title, names.MEASURE_WORD) for title in titles) or len(set(titles)) < len(
+        titles
+    ):
+        return None
+    return next((title for measure in names.MEASURES for title in titles if measure.search(title)), None)
 
 
 def _titled_as_facts(header: list[str], numeric: np.ndarray) -> np.ndarray:

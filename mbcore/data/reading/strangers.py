@@ -4,7 +4,6 @@ A column is set aside only if its name and its values both differ. One that is n
 an odd sample, and stays. Where the signs disagree, the user is asked.
 """
 
-import re
 from collections import Counter
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.behaviour import CONSTANT, FRACTIONS, SHARES, SIGNED, WHOLE, Behaviour
+from mbcore.data.reading.names import shape, unnumbered
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
 
@@ -42,7 +42,7 @@ def without_strangers(
     titles = [table.header[place] for place in looked_at]
     core, agreement = _core(seen)
     if len(core) < 2:
-        return places if len(set(map(_shape, titles))) == 1 and _shape(titles[0]) != WORD else vouched
+        return places if len(set(map(shape, titles))) == 1 and shape(titles[0]) != WORD else vouched
     out, doubtful = (
         {column: why for column, why in found.items() if looked_at[column] not in vouched}
         for found in _judged(seen, titles, core, agreement)
@@ -94,16 +94,16 @@ def _judged(
     seen: Behaviour, titles: list[str], core: np.ndarray, agreement: float
 ) -> tuple[dict[int, str], dict[int, str]]:
     """The columns that are no samples and those in doubt, each with the reason."""
-    numbered = Counter(_unnumbered(titles[column]) for column in core)
-    shapes = Counter(_shape(titles[column]) for column in core)
+    numbered = Counter(unnumbered(titles[column]) for column in core)
+    shapes = Counter(shape(titles[column]) for column in core)
     commonest, uses = shapes.most_common(1)[0]
     has_pattern = uses > MOST * len(core) and commonest != WORD
-    usual = {column for column in core if shapes[_shape(titles[column])] == uses}
+    usual = {column for column in core if shapes[shape(titles[column])] == uses}
     out, doubtful = _of_other_measures(titles, core), {}
     loners = [
         column
         for column, title in enumerate(titles)
-        if column not in out and numbered[_unnumbered(title)] <= int(column in core)
+        if column not in out and numbered[unnumbered(title)] <= int(column in core)
     ]
     terms = np.flatnonzero(seen.kinds == seen.kinds[core[0]])
     for column in sorted(loners, key=lambda column: (column in usual, -column))[:MOST_FITS]:
@@ -112,8 +112,8 @@ def _judged(
     for column in loners:
         if column in out or not (signs := _signs(seen, column, core, agreement)):
             continue
-        shape = _shape(titles[column])
-        alike = shapes[shape] > int(column in core) and shape != WORD
+        own = shape(titles[column])
+        alike = shapes[own] > int(column in core) and own != WORD
         other_kind = signs[0] not in (UNTRACKED, SHIFTED)
         if signs == [CONSTANT]:
             is_odd_sample = alike or not (has_pattern or seen.present[:, column].any())
@@ -133,12 +133,13 @@ def _of_other_measures(titles: list[str], core: np.ndarray) -> dict[int, str]:
     """Where most samples' titles name one measure, or none, the columns whose titles do otherwise."""
     measures = [frozenset(names.measure_words(title)) for title in titles]
     measure, uses = Counter(measures[column] for column in core).most_common(1)[0]
-    if uses <= MOST * len(core):
+    if uses <= MOST * len(core) or (measure and not names.is_surely_measure(" ".join(measure))):
         return {}
     return {
         column: MEASURE
         for column, title in enumerate(titles)
-        if measures[column] != measure or names.squeeze(title) in measure
+        if (measure or names.is_surely_measure(title))
+        and (measures[column] != measure or names.squeeze(title) in measure)
     }
 
 
@@ -179,15 +180,3 @@ def _may_be_the_samples(seen: Behaviour, rivals: list[int], core: np.ndarray) ->
     if seen.kinds[rivals[0]] in (SHARES, SIGNED):
         return len(rivals) > len(core)
     return 2 * len(rivals) >= len(core) and seen.agreement[np.ix_(rivals, rivals)].max() > TRACKS_WELL
-
-
-def _unnumbered(title: str) -> str:
-    return re.sub(r"\d+", "0", title)
-
-
-def _shape(title: str) -> str:
-    """
-    >>> _shape("ctl_1"), _shape("Drug_12"), _shape("Ratio 8h")
-    ('a_0', 'a_0', 'a 0a')
-    """
-    return re.sub(r"[^\W\d_]+", "a", _unnumbered(title))
