@@ -26,7 +26,22 @@ from mbcore.export.tables import table_writer
 
 _SIMULATED = [name for name, each in EXAMPLES.items() if each.simulated]
 _ROWS = 20  # printed; --out has them all
-_READING = ("samples", "annotation", "truth", "orientation", "sheet", "name_column", "decimal")
+_READING = (
+    "samples",
+    "annotation",
+    "truth",
+    "orientation",
+    "sheet",
+    "name_column",
+    "decimal",
+    "layer",
+    "measure",
+    "odd_columns",
+    "sample_column",
+    "gene_column",
+    "value_column",
+    "cls_class",
+)
 _PREPARING = ("skip", "top", "genes", "subset", "leave_out", "adjust", "candidate", "individual")
 
 

@@ -134,6 +134,14 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--orientation", choices=("genes_in_rows", "samples_in_rows"))
     reading.add_argument("--sheet", help="which sheet of a workbook")
     reading.add_argument("--name-column", help="the column that names the rows")
+    reading.add_argument("--layer", help="which matrix of an .h5ad file: X, raw or a layer")
+    reading.add_argument("--measure", help="which of a sample's several columns, such as CPM")
+    reading.add_argument(
+        "--odd-columns", choices=("keep", "drop", "only"), help="of those that may be samples"
+    )
+    for part in ("sample", "gene", "value"):
+        reading.add_argument(f"--{part}-column", help=f"the column of a long table that holds each {part}")
+    reading.add_argument("--cls-class", help="the answer to a question about a CLS file")
     reading.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     reading.add_argument("--encoding", help="such as cp1250, for text that is not UTF-8")
     reading.add_argument("--n", type=int, help="samples to draw from a network")
