@@ -129,3 +129,8 @@ def test_an_individual_counts_once_in_the_risk_sets():
     repeated = data.take([*range(SAMPLES), *range(10), *range(10)])
     once, thrice = (encode(mbcore.prepare(each, individual="patient"), "time") for each in (data, repeated))
     np.testing.assert_allclose(once.values, thrice.values, atol=1e-9)
+
+
+def test_the_counts_of_a_gene_in_few_samples_are_a_quantity():
+    frame = pd.DataFrame({"TP53": [120, 98, 143, 20, 31, 25], "MYC": [15, 230, 41, 300, 280, 310]})
+    assert mbcore.rank(frame, "TP53").outcome == Quantity("TP53")

@@ -38,7 +38,15 @@ def as_target(data: Dataset, target: str | Target) -> Target:
             f"{name} looks like a follow-up time, which misleads unless it is known whose follow-up ended in "
             f"an event. {choose} its event column, or treat it as a quantity."
         )
-    return Classes(name) if is_class(data.column(name)) else Quantity(name)
+    return Classes(name) if is_class(data.column(name)) and not _is_counted(data, name) else Quantity(name)
+
+
+def _is_counted(data: Dataset, name: str) -> bool:
+    """Whether a column is a gene's counts, which in few samples take as few values as classes do."""
+    column = data.column(name)
+    if name not in data.genes or not _holds_numbers(column):
+        return False
+    return bool(column.max() > MOST_CLASSES and column.nunique() > column.count() / 2)
 
 
 def is_class(column: pd.Series) -> bool:
