@@ -178,3 +178,20 @@ def test_help_loads_no_heavy_library():
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "--epsilon" in finished.stdout
     assert "numpy" not in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "target"),
+    [
+        ("fusion --classes BCR/ABL --against none", mbcore.Contrast("fusion", "BCR/ABL", "none")),
+        ("fusion --order none BCR/ABL ALL1/AF4", mbcore.Ordered("fusion", ["none", "BCR/ABL", "ALL1/AF4"])),
+        ("relapse_days --event relapse --event-value no", mbcore.Survival("relapse_days", "relapse", "no")),
+    ],
+)
+def test_differential_takes_each_kind_of_target(arguments, target, tmp_path):
+    command = ["differential", "--example", "leukemia-relapse", "--target", *arguments.split(), "--out"]
+    expected = mbcore.differential(mbcore.example("leukemia-relapse"), target, fdr=0.5)
+    assert main([*command, str(ranks := tmp_path / "all.rnk")]) == 0
+    assert pd.read_table(ranks, header=None)[0].tolist() == expected.signed_ranks().index.tolist()
+    assert main([*command, str(down := tmp_path / "down.txt"), "--direction", "down", "--fdr", "0.5"]) == 0
+    assert down.read_text().splitlines() == expected.genes("down")

@@ -16,7 +16,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import EXAMPLES
 from mbcore.data.reading import Question, describe, read_text
-from mbcore.data.targets import KINDS, Target
+from mbcore.data.targets import KINDS, Contrast, Ordered, Survival, Target
 from mbcore.evaluation.experiments import POOL
 from mbcore.export.answer import Answer, present
 from mbcore.export.destination import check_destination, deliver
@@ -69,6 +69,8 @@ def _run(options: Namespace) -> str:
     match options.command:
         case "inspect":
             return _inspect(as_read, data, options)
+        case "differential":
+            return _differential(data, options)
         case "batch":
             return _batch(data, options)
         case "compare":
@@ -116,6 +118,17 @@ def _answer(data: Dataset, options: Namespace) -> str:
     return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
 
 
+def _differential(data: Dataset, options: Namespace) -> str:
+    target = _of_kind(_target(data, options.target), options)
+    result = mbcore.differential(data, target, **_given(options, "fdr"))
+    answer = present(result, data)
+    if options.direction:
+        genes = result.genes(options.direction)
+        answer = replace(answer, genes=genes, table=answer.table[answer.table["gene"].isin(genes)])
+    notes = [f"Effect: {result.measure}.", *data.notes, *result.notes, *_save(answer, options)]
+    return _printout(answer.sentence, answer.table, notes)
+
+
 def _batch(data: Dataset, options: Namespace) -> str:
     targets = [_of_kind(name, options) for name in _targets(data, options) or data.genes]
     batch = mbcore.batch(data, targets, **_settings(options, "method", "executor", "journal"))
@@ -154,7 +167,18 @@ def _target(data: Dataset, named: str | None) -> str:
 
 
 def _of_kind(name: str, options: Namespace) -> str | Target:
-    if options.target_type:
+    given = _given(options, "target_type", "classes", "against", "order", "event", "event_value")
+    if "classes" not in given:
+        _refuse_unused(options, ("against",), "without --classes")
+    if "event" not in given:
+        _refuse_unused(options, ("event_value",), "without --event")
+    if "classes" in given:
+        return Contrast(name, options.classes, options.against)
+    if "order" in given:
+        return Ordered(name, options.order)
+    if "event" in given:
+        return Survival(name, options.event, options.event_value)
+    if "target_type" in given:
         return KINDS[options.target_type](name)
     saved = getattr(options, "saved_target", None)
     return saved if saved and saved.name == name else name
@@ -197,7 +221,7 @@ def _prepare(data: Dataset, options: Namespace) -> Dataset:
     skipped: dict[str, Any] = dict.fromkeys(options.skip, False)
     return mbcore.prepare(
         data,
-        options.target,
+        options.target and _of_kind(options.target, options),
         subset=subset,
         leave_out=options.leave_out,
         adjust=options.adjust,
@@ -215,9 +239,11 @@ def _check_out(options: Namespace) -> None:
     if command == "inspect":
         if not is_study(out.name):
             table_writer(out)
-    elif format_of(out) in GRAPHS.values() and command in ("rank", "compare"):
-        what = "A ranking" if command == "rank" else "A comparison"
+    elif format_of(out) in GRAPHS.values() and command in ("rank", "differential", "compare"):
+        what = "A comparison" if command == "compare" else "A ranking"
         raise DataError(f"{what} is not a graph. Save it as a table, or use blanket or pc.")
+    elif out.suffix.lower() == ".rnk" and command not in ("differential", "show"):
+        raise DataError("A .rnk file holds signed statistics. Use the differential command.")
     elif format_of(out) is DOCUMENTS["txt"] and command == "compare":
         raise DataError("A comparison is not a list of genes. Save it as a table.")
     inputs = [*options.file, *_given(options, "annotation", "truth", "genes", "journal").values()]

@@ -11,12 +11,14 @@ from mbcore import __version__
 from mbcore.core.errors import DataError
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.declaration import Method, Parameter
+from mbcore.core.methods.differential import FDR
 from mbcore.core.methods.graphs import PC
 from mbcore.core.methods.preparation import STEPS
 from mbcore.core.methods.rankers import RANKERS
 
 _OUT = (
-    "write the result here; the ending picks the format: .csv .tsv .xlsx .txt (gene list) .html (report) "
+    "write the result here; the ending picks the format: .csv .tsv .xlsx .txt (gene list) .rnk (GSEA) "
+    ".html (report) "
     ".py (code) .mbcore (the whole study) .svg .png, and for graphs .graphml .sif .dot"
 )
 _DEFAULT = "default: %(default)s"
@@ -88,6 +90,11 @@ def _parser() -> argparse.ArgumentParser:
     show.add_argument("file", nargs=1, help="a .mbcore file")
     rank = command("rank", "rank the genes", RANKERS.values())
     rank.add_argument("--method", choices=RANKERS, default=next(iter(RANKERS)), help=_DEFAULT)
+    differential = command("differential", "give every gene's effect, p-value and FDR")
+    differential.add_argument("--fdr", type=float, help=f"{FDR.help} By default {FDR.default}.")
+    differential.add_argument(
+        "--direction", choices=("up", "down"), help="list only the genes that go this way"
+    )
     blanket = command("blanket", "recover the target's Markov blanket", BLANKETS.values())
     pc = command("pc", "learn a causal graph", [PC])
     for rule in ("required", "forbidden"):
@@ -114,11 +121,22 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--targets", nargs="+", help="names, or files with a name on each line")
         sub.add_argument("--scheduler", dest="executor", metavar="ADDRESS", help="a Dask scheduler to run on")
         sub.add_argument("--journal", help="keep finished work in this file, and carry on from it")
-    for sub in (rank, blanket, pc, batch, compare, show):
+    for sub in (rank, differential, blanket, pc, batch, compare, show):
         sub.add_argument("--out", type=Path, help=_OUT)
-    for sub in (rank, blanket, pc, batch, compare):
-        sub.add_argument("--target-type", choices=("class", "continuous"), help="overrule the guess")
+    for sub in (rank, differential, blanket, pc, batch, compare):
+        _add_target_options(sub)
     return parser
+
+
+def _add_target_options(parser: argparse.ArgumentParser) -> None:
+    target = parser.add_argument_group("treating the target")
+    kind = target.add_mutually_exclusive_group()
+    kind.add_argument("--target-type", choices=("class", "continuous"), help="overrule the guess")
+    kind.add_argument("--classes", nargs="+", metavar="CLASS", help="compare these classes with the rest")
+    kind.add_argument("--order", nargs="+", metavar="CLASS", help="the classes in order, lowest first")
+    kind.add_argument("--event", help="survival: the target is a time, and this column says how it ended")
+    target.add_argument("--against", nargs="+", metavar="CLASS", help="with --classes, in place of the rest")
+    target.add_argument("--event-value", nargs="+", metavar="VALUE", help="the values that mean an event")
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:

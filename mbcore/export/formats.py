@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mbcore.association import Differential
 from mbcore.core.errors import DataError
 from mbcore.core.result import Result
 from mbcore.core.text import listing
@@ -27,6 +28,12 @@ class Format(NamedTuple):
 def _workbook(answer: Answer) -> bytes:
     about = [answer.sentence, *answer.data.notes, *answer.result.notes, *snippet(answer).splitlines()]
     return tables.workbook({"Result": answer.table, **answer.more, "About": pd.DataFrame({"About": about})})
+
+
+def _ranked_list(answer: Answer) -> bytes:
+    if not isinstance(answer.result, Differential):
+        raise DataError("A .rnk file holds signed statistics. Save the result of differential.")
+    return tables.ranked_list(answer.result.signed_ranks())
 
 
 def _graph(write: Callable[[list[str], pd.DataFrame], bytes], answer: Answer) -> bytes:
@@ -80,6 +87,7 @@ GRAPHS = {
 FORMATS = {
     **DOCUMENTS,
     "tsv": Format("Table (TSV)", lambda answer: tables.delimited(answer.table, "\t")),
+    "rnk": Format("Ranked list for GSEA", _ranked_list),
     **GRAPHS,
     "svg": Format("Figure (SVG)", partial(_image, "svg")),
     "png": Format("Figure (PNG)", partial(_image, "png")),

@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 
 import mbcore
+from mbcore.core.errors import DataError
 from mbcore.core.methods.rankers import MODERATED
 from mbcore.data.dataset import Call, Dataset
 from mbcore.data.targets import Target, as_target
@@ -43,12 +44,18 @@ def repeating_call(answer: Answer) -> Call:
     result, options = answer.result, dict[str, Any]()
     takes = inspect.signature(getattr(mbcore, answer.function)).parameters
     if result.outcome and "target" in takes:
-        is_guessed = result.outcome == as_target(answer.data, result.outcome.name)
-        options["target"] = result.target if is_guessed else result.outcome
+        options["target"] = result.target if _is_guessed(result.outcome, answer.data) else result.outcome
     options |= {name: value for name, value in result.parameters.items() if not _is_empty(value)}
     if "method" in takes and answer.method is not MODERATED:
         options.setdefault("method", result.method)
     return Call(answer.function, (), options)
+
+
+def _is_guessed(target: Target, data: Dataset) -> bool:
+    try:
+        return target == as_target(data, target.name)
+    except DataError:  # a follow-up time whose bare name would be refused
+        return False
 
 
 def snippet(answer: Answer, *, with_pasted: bool = False) -> str:

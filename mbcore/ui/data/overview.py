@@ -10,17 +10,16 @@ from mbcore.core.text import count
 from mbcore.data.components import principal_components
 from mbcore.data.dataset import Dataset
 from mbcore.data.reading import describe
-from mbcore.data.targets import KINDS, Classes, Target
+from mbcore.data.targets import Classes, Ordered
 from mbcore.figures.overview import sample_map, target_spread
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import data_state, kind_of, session, set_target
+from mbcore.ui.runtime.session import data_state, session
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, headline, notes
 from mbcore.ui.widgets.binding import bound
 from mbcore.ui.widgets.controls import target_control
 
-TYPES = {"class": "Groups", "continuous": "A quantity"}
 NEXT = {
     "Ranked genes": "Rank the genes",
     "Markov blanket": "Find the blanket",
@@ -56,11 +55,8 @@ def target_and_next_step(source: Dataset, study: Study | None) -> None:
     with st.container(border=True):
         choices = st.container(horizontal=True)
         actions = st.container(horizontal=True, vertical_alignment="center")
-    with choices:
-        with st.container(width=420):
-            target_control(study.data if study else source, target)
-        if study and study.target and study.data.column(study.target.name).dtype.kind in "fiu":
-            _kind_control(study.target)
+    with choices, st.container(width=420):
+        target_control(study.data if study else source, target)
     with actions:
         for place, (name, action) in enumerate(NEXT.items()):
             disabled = target is None and name != "Causal graph"
@@ -70,27 +66,20 @@ def target_and_next_step(source: Dataset, study: Study | None) -> None:
             st.markdown("**First choose the target:** the gene or trait you want to explain.")
 
 
-def _kind_control(target: Target) -> None:
-    def treat_as(kind: str) -> None:
-        set_target(KINDS[kind](target.name))
-
-    looks: dict[str, Any] = {"options": list(TYPES), "format_func": TYPES.get, "width": 160}
-    bound(st.selectbox, "type", "Treat it as", kind_of(target), treat_as, **looks)
-
-
 def first_look(study: Study) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left, refusals():
         _samples(study)
     if study.target is not None:
         with right, refusals():
-            target = study.data.column(study.target.name)
+            is_class = isinstance(study.target, Classes | Ordered)
+            target = study.target.shown(study.data) if is_class else study.data.column(study.target.name)
             gaps = int(target.isna().sum())
             with _title_row():
                 st.markdown(
-                    f"**The target** is missing in {count(gaps, 'sample')}" if gaps else "**The target**"
+                    f"**The target** leaves out {count(gaps, 'sample')}" if gaps else "**The target**"
                 )
-            chart(target_spread(target, isinstance(study.target, Classes)), "target")
+            chart(target_spread(target, is_class), "target")
     notes(step.text for step in study.data.steps.values())
 
 
