@@ -35,10 +35,13 @@ class Catalogue:
 
     def rows_of_symbols(self, names: list[str]) -> np.ndarray:
         """The exact symbol wins, then one in another case, then a synonym that only one gene has."""
-        rows = _look_up(names, self.table["symbol"], np.arange(len(self)))
+        symbols, every_row = self.table["symbol"], np.arange(len(self))
+        rows = _look_up(names, symbols, every_row)
         if (rest := np.flatnonzero(rows == UNKNOWN)).size:
-            loose = [unmarked(names[place]).split("///")[0].strip().upper() for place in rest]
-            rows[rest] = _look_up(loose, *self._loose_spellings)
+            bare = [unmarked(names[place]).split("///")[0].strip() for place in rest]
+            recased = _look_up([name.upper() for name in bare], pc.utf8_upper(symbols), every_row)
+            # A synonym must match in case too, or a column named "age" would be RENBP.
+            rows[rest] = np.where(recased == UNKNOWN, _look_up(bare, *self._sole_synonyms), recased)
         return rows
 
     def rows(self, names: list[str]) -> np.ndarray:
@@ -51,15 +54,11 @@ class Catalogue:
         return self._split("ids")
 
     @cached_property
-    def _loose_spellings(self) -> tuple[pa.Array, np.ndarray]:
+    def _sole_synonyms(self) -> tuple[pa.Array, np.ndarray]:
         synonyms, rows = self._split("synonyms")
-        synonyms = pc.utf8_upper(synonyms)
         codes = synonyms.dictionary_encode().indices.to_numpy()
-        owner = np.empty(len(codes), np.int64)
-        owner[codes] = rows
-        sole = ~np.isin(codes, codes[owner[codes] != rows])
-        symbols = pc.utf8_upper(self.table["symbol"].chunk(0))
-        return pa.concat_arrays([symbols, synonyms.filter(sole)]), np.r_[: len(self), rows[sole]]
+        sole = np.bincount(codes)[codes] == 1
+        return synonyms.filter(sole), rows[sole]
 
     def _split(self, column: str) -> tuple[pa.Array, np.ndarray]:
         lists = pc.split_pattern(self.table[column].chunk(0), "|")

@@ -166,7 +166,10 @@ def describe(gene: str, data: "Dataset | pd.DataFrame") -> GeneFacts:
     """
     known = annotation(data)
     [place] = known.find([gene])
-    if place == UNKNOWN:
+    is_annotation = gene not in known.position and gene in (
+        data if isinstance(data, pd.DataFrame) else data.frame
+    )
+    if place == UNKNOWN or is_annotation:
         return GeneFacts("", "", [], [])
     symbol, description, ids, synonyms = known.table.iloc[place]
     distinct = {unversioned(each): each for each in filter(None, ids.split("|"))}

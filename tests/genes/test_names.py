@@ -86,6 +86,12 @@ def test_a_symbol_never_takes_an_annotations_name():
     assert bundled_symbols(data) == {TP53: f"TP53 ({TP53})"}
 
 
+def test_a_trait_is_not_taken_for_the_gene_that_has_its_name_as_a_synonym():
+    data = dataset(["TP53", "RENBP", "MYC", "age"])
+    data.frame["AGE"] = 50
+    assert describe("age", data).symbol == describe("AGE", data).symbol == ""
+
+
 def test_old_and_joined_symbols_are_described():
     data = dataset(["AARS", "TP53", "MYC", "DDR1 /// MIR4640", "unknown"])
     assert [describe(gene, data).symbol for gene in data.genes] == ["AARS1", "TP53", "MYC", "DDR1", ""]

@@ -18,6 +18,7 @@ from mbcore.ui.runtime.session import session, set_target
 from mbcore.ui.runtime.study import Study
 
 _LOOK_UP = "https://www.ncbi.nlm.nih.gov/gene/?term="
+_MOST_TO_ELIMINATE = 500  # genes; with more, opening a card would start minutes of work
 
 
 def gene_card(study: Study, gene: str, shown: Result | None) -> None:
@@ -73,6 +74,8 @@ def _given_the_blanket(study: Study, gene: str, target: str, found: Blanket) -> 
 
 def _ranks(study: Study, gene: str, shown: Result | None) -> None:
     names = list(RANKERS)
+    if len(study.data.genes) > _MOST_TO_ELIMINATE and not (shown and shown.method == "elimination"):
+        names.remove("elimination")
     if study.has_few_samples():  # each gene is then ranked alone, whatever the method
         names = names[:1]
     for column, name in zip(st.columns(len(names)), names, strict=True):

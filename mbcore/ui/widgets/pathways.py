@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -17,7 +18,7 @@ from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
 
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "term": "Pathway",
     "hits": st.column_config.NumberColumn("In the list"),
     "size": st.column_config.NumberColumn("Measured", help="How many of the pathway's genes were measured."),
@@ -69,8 +70,13 @@ def _answer(study: Study, name: str, title: str, genes: list[str]) -> None:
     notes([f"The pathways are from {source}.", *found.notes, *([_CAUTION] if passed else [])])
     if len(found.table):
         contents = partial(DOCUMENTS["csv"].write, answer)
-        looks = {"key": f"pathways-download-{name}", "icon": ":material/download:"}
-        st.download_button("Every pathway (CSV)", contents, "pathways.csv", on_click="ignore", **looks)
+        st.download_button(
+            "Every pathway (CSV)",
+            contents,
+            "pathways.csv",
+            key=f"pathways-download-{name}",
+            on_click="ignore",
+        )
 
 
 def _own_sets(name: str) -> None:
