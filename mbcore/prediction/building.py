@@ -21,7 +21,16 @@ from mbcore.data.targets.labels import labelled, labels_in
 from mbcore.data.variables import Variables
 from mbcore.genes import describe
 from mbcore.prediction.locked import CAP, LockedModel
-from mbcore.prediction.outcomes import R2, ClassOutcome, Outcome, QuantityOutcome, SurvivalOutcome, spreads
+from mbcore.prediction.outcomes import (
+    AUC,
+    C_INDEX,
+    R2,
+    ClassOutcome,
+    Outcome,
+    QuantityOutcome,
+    SurvivalOutcome,
+    spreads,
+)
 from mbcore.prediction.results import Panel, is_prepared, sample_table
 from mbcore.prediction.selection import FOLDS, Fit, fit
 
@@ -108,7 +117,7 @@ def panel(
         method=PANEL.name,
         **variables.basis,
         parameters={"size": size, "among": among, "seed": seed},
-        notes=[*variables.notes, *_remarks(variables)],
+        notes=[*variables.notes, _formula(model, outcome), *_remarks(variables)],
         measure=outcome.measure,
         score=score.value,
         low=low,
@@ -118,7 +127,7 @@ def panel(
         table=_table(model, final, ours),
         sizes=sizes,
         top_correlated=outcome.score(_held_out(simple, features, folds), folds).value,
-        model=model,
+        locked=vars(model),
     )
 
 
@@ -208,7 +217,10 @@ def _locked(final: Fit, terms: pd.DataFrame, values: Floats, variables: Variable
     landmarks = numbers[
         numbers.index.isin([*numbers.index[:: 1 + len(numbers) // _LANDMARKS], *chosen["gene"]])
     ]
-    return LockedModel(chosen, *final.model(final.size), values[rows], landmarks, labels, is_prepared(data))
+    target_symbol = describe(variables.names[variables.target_row], data).symbol
+    return LockedModel(
+        chosen, *final.model(final.size), values[rows], landmarks, labels, target_symbol, is_prepared(data)
+    )
 
 
 def _table(model: LockedModel, final: Fit, folds: list[Fit]) -> pd.DataFrame:
@@ -217,6 +229,19 @@ def _table(model: LockedModel, final: Fit, folds: list[Fit]) -> pd.DataFrame:
         table["coefficient" if len(model.coefficients) == 1 else f"coefficient for {output}"] = row
     chosen = [np.isin(final.path.rows[: final.size], each.path.rows[: each.size]) for each in folds]
     return table.assign(frequency=np.mean(chosen, axis=0), mean=model.terms["mean"], sd=model.terms["sd"])
+
+
+def _formula(model: LockedModel, outcome: Outcome) -> Note:
+    what = {
+        AUC: f"the log odds of {listing(outcome.outputs, 20)}",
+        C_INDEX: "the log hazard",
+        R2: "the prediction",
+    }
+    start = listing((f"{each:.4g}" for each in model.intercepts), 20)
+    return Note(
+        f"For {what[outcome.measure]}, start from {start} and add each gene's coefficient times its "
+        f"(value − mean) / sd, kept within ±{CAP}."
+    )
 
 
 def _remarks(variables: Variables) -> list[Note]:

@@ -33,6 +33,7 @@ class LockedModel:
     training: Floats  # terms × samples
     landmarks: pd.DataFrame  # mean and sd of many genes, by name, which tell the platform
     labels: list[str]  # the classes, if there are any
+    target_symbol: str  # if the target is a known gene
     prepared: bool  # whether the training data went through `prepare`
 
     def apply(self, other: Dataset) -> tuple[Floats, list[str], list[Note]]:
@@ -71,8 +72,9 @@ class LockedModel:
         """Terms × samples, with NaN for whatever was not measured."""
         values = np.full((len(self.terms), len(other.frame)), np.nan)
         for row, term in enumerate(self.terms.itertuples()):
-            if (column := _column(other, term.gene, term.symbol)) is None:
+            if (name := column_named(other, term.gene, term.symbol)) is None:
                 continue
+            column = (other.frame if name in other.frame else other.untouched)[name]
             if term.level:
                 values[row] = np.where(column.isna(), np.nan, labelled(column) == term.level)
             elif is_number(column.infer_objects().dtype):
@@ -115,17 +117,12 @@ class LockedModel:
         return [Caveat(f"The panel was built on {again:,} of these very samples, so the score flatters it.")]
 
 
-def _column(other: Dataset, gene: str, symbol: str) -> pd.Series | None:
+def column_named(other: Dataset, name: str, symbol: str) -> str | None:
     """By the same name or id, or else by a symbol, which the cohort may spell as an id or a synonym."""
-    known = annotation(other)
-    names = [gene, other.symbols.get(gene)]
+    known, spellings = annotation(other), [name, other.symbols.get(name)]
     if symbol:
-        names += [known.names[place] for place in known.find([symbol, gene]) if place != UNKNOWN]
-    for name in names:
-        for frame in (other.frame, other.untouched):
-            if name in frame.columns:
-                return frame[name]
-    return None
+        spellings += [known.names[place] for place in known.find([symbol, name]) if place != UNKNOWN]
+    return next((each for each in spellings if each in other.frame or each in other.untouched), None)
 
 
 def _matched(values: Floats, training: Floats) -> Floats:

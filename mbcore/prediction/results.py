@@ -1,6 +1,7 @@
 """A panel, and its test in another cohort."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,7 @@ from mbcore.data.design import Design
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import Classes, Contrast, Ordered, Quantity, Survival, Target, as_target
 from mbcore.data.targets.labels import labelled, labels_in
-from mbcore.genes.catalogue import UNKNOWN
-from mbcore.genes.names import annotation
-from mbcore.prediction.locked import LockedModel
+from mbcore.prediction.locked import LockedModel, column_named
 from mbcore.prediction.outcomes import (
     AUC,
     C_INDEX,
@@ -97,12 +96,18 @@ class Panel(Scored):
         size, score and top_correlated: the held-out score of every size, and of so many top genes.
     top_correlated : float
         The held-out score of as many genes as the panel has, taken simply by their correlation.
+    locked : dict
+        All that `predict` needs, as plain tables and arrays that a saved study can hold.
     """
 
     table: pd.DataFrame
     sizes: pd.DataFrame
     top_correlated: float
-    model: LockedModel
+    locked: dict[str, Any]
+
+    @property
+    def model(self) -> LockedModel:
+        return LockedModel(**self.locked)
 
     @property
     def genes(self) -> list[str]:
@@ -220,10 +225,7 @@ class Panel(Scored):
             return own if same_words else replace(own, event_value=None)
         if own is None or isinstance(own, Survival):
             return as_target(cohort, str(target))
-        name = target or own.name
-        if name not in cohort.frame.columns:  # a gene may go by its id until the cohort is prepared
-            known = annotation(cohort)
-            name = next((known.names[place] for place in known.find([name]) if place != UNKNOWN), name)
+        name = target or column_named(cohort, own.name, self.model.target_symbol) or own.name
         return replace(own, name=cohort.resolve(name))
 
     def _outcome_in(self, cohort: Dataset, target: Target) -> tuple[Outcome, Ints]:

@@ -1,0 +1,1 @@
+"""The Panel view of the Markov blanket page."""

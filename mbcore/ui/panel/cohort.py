@@ -1,0 +1,147 @@
+"""Uploading a second cohort, and applying the locked panel to it."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from mbcore.data.dataset import Dataset
+from mbcore.data.reading import Question
+from mbcore.data.targets import Classes, Contrast, Survival, Target
+from mbcore.data.targets.labels import labels_in
+from mbcore.data.targets.survival import event_values
+from mbcore.export.answers.panel import validation_sentence
+from mbcore.figures.panel import prediction_figure
+from mbcore.prediction import Panel, Validation
+from mbcore.prediction.locked import column_named
+from mbcore.ui.data.loading import Request, Upload
+from mbcore.ui.markdown import plain
+from mbcore.ui.panel.samples import sample_rows
+from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.session import data_state
+from mbcore.ui.runtime.streamlit_internals import discard_upload
+from mbcore.ui.runtime.study import Study
+from mbcore.ui.widgets.answers import chart, notes
+from mbcore.ui.widgets.binding import bound
+from mbcore.ui.widgets.name_picker import LONGEST_LIST
+
+_BOXES = {"source": "Its expression table", "samples": "Its sample sheet (optional)"}
+
+
+@dataclass
+class _Cohort:
+    request: Request = field(default_factory=Request)
+    choices: dict[str, str] = field(default_factory=dict)  # which of its columns and labels mean what
+
+    def ask_for(self, files: dict[str, list[Upload]], options: dict[str, str]) -> None:
+        self.request, self.choices = Request(files, options), {}
+
+
+def second_cohort(study: Study, found: Panel) -> Validation | None:
+    """The test, once there is a cohort with a target."""
+    st.caption("The genes and weights stay as they are. The cohort may come from another platform.")
+    for column, role in zip(st.columns(2), _BOXES, strict=True):
+        with column:
+            _box(role)
+    request = data_state(_Cohort).request
+    if "source" not in request.files or not (cohort := _read(request)):
+        return None
+    target = _target(cohort, found)
+    key = study.key, found.parameters, request.key, target
+    if target is None:
+        predicted = jobs.run("panel/apply", key, lambda _: found.predict(cohort), doing="Predicting")
+        if predicted is not None:
+            notes(
+                ["Without its target the cohort gets predictions, but no score.", *predicted.attrs["notes"]]
+            )
+            sample_rows(predicted.rename_axis("sample").reset_index(), found, "cohort")
+        return None
+    tested = jobs.run("panel/apply", key, lambda _: found.validate(cohort, target), doing="Testing")
+    if tested:
+        st.markdown(f"**{plain(validation_sentence(tested))}**")
+        notes(tested.notes)
+        picture, rows = st.columns(2)
+        with picture:
+            chart(prediction_figure(tested), "cohort")
+        with rows:
+            sample_rows(tested.predictions, found, "cohort")
+    return tested
+
+
+def _box(role: str) -> None:
+    """The box hands its file over and empties itself, since Streamlit forgets uploads on a page switch."""
+    state = data_state(_Cohort)
+    files, key = state.request.files, f"cohort-{role}-{state.request.key}"
+
+    def take() -> None:
+        if file := st.session_state.get(key):
+            state.ask_for(files | {role: [Upload(file.name, file.getvalue())]}, {})
+            discard_upload(file)
+
+    with st.container(key=f"box-cohort-{role}"):
+        if role not in files:
+            st.file_uploader(_BOXES[role], key=key, on_change=take)
+            return
+        st.markdown(f":small[{_BOXES[role]}]  \n{plain(files[role][0].name)}")
+        others = {each: uploads for each, uploads in files.items() if each != role}
+        st.button("Remove", key=f"remove-cohort-{role}", on_click=state.ask_for, args=(others, {}))
+
+
+def _read(request: Request) -> Dataset | None:
+    try:
+        return jobs.run("panel/read", request.key, request.read, doing="Reading", lane="large")
+    except Question as question:
+        st.markdown(f"**One question about your file.** {plain(question.question)}")
+        with st.container(horizontal=True):
+            for value, label in question.choices.items():
+                answered = request.files, request.options | {question.option: value}
+                st.button(plain(label), on_click=data_state(_Cohort).ask_for, args=answered)
+        return None
+
+
+def _target(cohort: Dataset, found: Panel) -> str | Target | None:
+    """Asks only for what the cohort does not call by the first cohort's names."""
+    own = found.outcome
+    if own is None:
+        return None
+    with st.container(horizontal=True):
+        columns = [_column(cohort, found, name) for name in own.columns]
+        if not all(columns):
+            return None
+        if isinstance(own, Survival):
+            return _survival(cohort, own, *columns)
+        if not (isinstance(own, Classes) and len(found.classes) == 2):
+            return columns[0]
+        labels = labels_in(cohort.column(columns[0]))
+        wanted = [*own.classes, *(own.against or ())] if isinstance(own, Contrast) else found.classes
+        if set(map(str.casefold, wanted)) <= set(map(str.casefold, labels)):
+            return columns[0]
+        chosen = _choice(f"Which of its groups is {found.classes[1]}?", labels)
+        return Contrast(columns[0], chosen) if chosen else None
+
+
+def _column(cohort: Dataset, found: Panel, name: str) -> str:
+    if column := column_named(cohort, name, found.model.target_symbol):
+        return column
+    # A table of numbers alone has no annotations: its target was read as one more gene.
+    return _choice(f"Which of its columns is {name}?", cohort.annotations or cohort.genes[:LONGEST_LIST])
+
+
+def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival | None:
+    labels = labels_in(cohort.column(event))
+    if event == own.event and set(own.event_value) & set(labels):
+        return Survival(time, event, own.event_value)
+    if values := event_values(cohort.column(event)):
+        return Survival(time, event, values)
+    chosen = _choice(f"Which value of {event} is the event?", labels)
+    return Survival(time, event, chosen) if chosen else None
+
+
+def _choice(question: str, options: list[str]) -> str:
+    choices = data_state(_Cohort).choices
+
+    def keep(value: str) -> None:
+        choices[question] = value
+
+    chosen = choices.get(question) if choices.get(question) in options else None
+    bound(st.selectbox, f"cohort-{question}", plain(question), chosen, keep, options=options, width=320)
+    return chosen or ""
