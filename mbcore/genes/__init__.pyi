@@ -1,5 +1,6 @@
 from .enrichment import Enrichment as Enrichment
 from .enrichment import enrich as enrich
+from .enrichment import leading_process as leading_process
 from .gene_sets import read_gmt as read_gmt
 from .names import GeneFacts as GeneFacts
 from .names import bundled_symbols as bundled_symbols

@@ -137,6 +137,11 @@ def enrich(genes: Iterable[str], data: "Dataset | pd.DataFrame", sets: GivenSets
     )
 
 
+def leading_process(genes: list[str], data: "Dataset") -> str:
+    """A few words for a list of measured genes, such as "cell cycle: 41 genes". Empty if there are none."""
+    return enrich(genes, data).label if annotation(data).organism else ""
+
+
 def _scope(listed: int, background: int, bundled: bool) -> Note:
     which = " with a known process" if bundled else ""
     if listed < FEWEST_GENES:

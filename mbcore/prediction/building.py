@@ -127,7 +127,7 @@ def panel(
         table=_table(model, final, ours),
         sizes=sizes,
         top_correlated=outcome.score(_held_out(simple, features, folds), folds).value,
-        locked=vars(model),
+        model=model,
     )
 
 

@@ -1,7 +1,6 @@
 """A panel, and its test in another cohort."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -96,18 +95,14 @@ class Panel(Scored):
         size, score and top_correlated: the held-out score of every size, and of so many top genes.
     top_correlated : float
         The held-out score of as many genes as the panel has, taken simply by their correlation.
-    locked : dict
-        All that `predict` needs, as plain tables and arrays that a saved study can hold.
+    model : LockedModel
+        All that `predict` needs.
     """
 
     table: pd.DataFrame
     sizes: pd.DataFrame
     top_correlated: float
-    locked: dict[str, Any]
-
-    @property
-    def model(self) -> LockedModel:
-        return LockedModel(**self.locked)
+    model: LockedModel
 
     @property
     def genes(self) -> list[str]:
