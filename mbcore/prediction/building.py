@@ -1,7 +1,6 @@
 """Building a panel, and scoring the whole procedure by nested cross-validation."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from mbcore.core.methods.panels import PANEL, PANEL_SIZE
 from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
-from mbcore.data.dataset import Dataset, as_dataset
+from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.preparation.covariates import as_list
 from mbcore.data.targets import Survival, Target
@@ -89,8 +88,7 @@ def panel(
     """
     size, progress = PANEL_SIZE.check(size), progress or Progress()
     among = None if among is None else as_list(among)
-    variables = encode(data if among is None else _only(as_dataset(data), among, target), target)
-    variables = variables.without_copies().in_standard_order()
+    variables = encode(data, target).among(among).without_copies().in_standard_order()
     outcome = _outcome(variables)
     terms, values = _terms(variables)
     features = ((values - terms[["mean"]].to_numpy()) / terms[["sd"]].to_numpy()).clip(-CAP, CAP)
@@ -129,14 +127,6 @@ def panel(
         top_correlated=outcome.score(_held_out(simple, features, folds), folds).value,
         model=model,
     )
-
-
-def _only(data: Dataset, among: list[str], target: str | Target) -> Dataset:
-    wanted = {data.resolve(name) for name in [*among, target.name if isinstance(target, Target) else target]}
-    genes, candidates = (
-        [name for name in names if name in wanted] for names in (data.genes, data.candidates)
-    )
-    return replace(data, genes=genes, candidates=candidates)
 
 
 def _outcome(variables: Variables) -> Outcome:
