@@ -27,11 +27,14 @@ from .evaluation.resampling import with_support as with_support
 from .evaluation.stable_effects import influence as influence
 from .export.formats import save as save
 from .export.study import load as load
+from .genes import Enrichment as Enrichment
 from .genes import enrich as enrich
 from .graphs import Graph as Graph
 from .graphs import graph as graph
 from .graphs import pc as pc
 from .graphs import regulators as regulators
+from .prediction import Panel as Panel
+from .prediction import Validation as Validation
 from .prediction import panel as panel
 from .rankers import Ranking as Ranking
 from .rankers import epsilon_path as epsilon_path

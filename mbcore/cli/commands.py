@@ -19,6 +19,7 @@ from mbcore.data.reading import Question, describe, read_text
 from mbcore.data.targets import KINDS, Contrast, Ordered, Survival, Target
 from mbcore.evaluation.experiments import POOL
 from mbcore.export.answer import Answer, present
+from mbcore.export.answers.panel import with_validation
 from mbcore.export.destination import check_destination, deliver
 from mbcore.export.formats import DOCUMENTS, GRAPHS, format_of
 from mbcore.export.study import SavedStudy, is_study, open_study, study_bytes
@@ -71,6 +72,10 @@ def _run(options: Namespace) -> str:
             return _inspect(as_read, data, options)
         case "differential":
             return _differential(data, options)
+        case "panel":
+            return _panel(data, options)
+        case "enrich":
+            return _enrich(data, options)
         case "batch":
             return _batch(data, options)
         case "compare":
@@ -129,6 +134,25 @@ def _differential(data: Dataset, options: Namespace) -> str:
     return _printout(answer.sentence, answer.table, notes)
 
 
+def _panel(data: Dataset, options: Namespace) -> str:
+    if not options.cohort:
+        _refuse_unused(options, ("cohort_samples",), "without --cohort")
+    cohort = options.cohort and mbcore.read(options.cohort, options.cohort_samples)
+    result = mbcore.panel(data, _of_kind(_target(data, options.target), options), **_settings(options))
+    answer = present(result, data)
+    if cohort:
+        answer = with_validation(answer, result.validate(cohort))
+    saved = _save(answer, options)
+    return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
+
+
+def _enrich(data: Dataset, options: Namespace) -> str:
+    result = mbcore.enrich(_names(options.list, data, options), data, options.sets)
+    answer = present(result, data)
+    shown = answer.table.drop(columns=["genes", "similar"])
+    return _printout(answer.sentence, shown, [*data.notes, *result.notes, *_save(answer, options)])
+
+
 def _batch(data: Dataset, options: Namespace) -> str:
     targets = [_of_kind(name, options) for name in _targets(data, options) or data.genes]
     batch = mbcore.batch(data, targets, **_settings(options, "method", "executor", "journal"))
@@ -185,11 +209,15 @@ def _of_kind(name: str, options: Namespace) -> str | Target:
 
 
 def _targets(data: Dataset, options: Namespace) -> list[str] | None:
-    """The names given, with each file of names in place of its own."""
     if not options.targets:
         return [options.target] if options.target else None
+    return _names(options.targets, data, options)
+
+
+def _names(entries: list[str], data: Dataset, options: Namespace) -> list[str]:
+    """The names given, with each file of names in place of its own."""
     names: list[str] = []
-    for entry in options.targets:
+    for entry in entries:
         is_list = entry not in data.frame.columns and Path(entry).is_file()
         names += (
             filter(None, map(str.strip, read_text(entry, options.encoding).splitlines()))
@@ -242,12 +270,15 @@ def _check_out(options: Namespace) -> None:
     elif format_of(out) in GRAPHS.values() and command in ("rank", "differential", "compare"):
         what = "A comparison" if command == "compare" else "A ranking"
         raise DataError(f"{what} is not a graph. Save it as a table, or use blanket or pc.")
+    elif format_of(out) in GRAPHS.values() and command in ("panel", "enrich"):
+        raise DataError(f"The result of {command} is not a graph. Save it as a table.")
     elif out.suffix.lower() == ".rnk" and command not in ("differential", "show"):
         raise DataError("A .rnk file holds signed statistics. Use the differential command.")
     elif format_of(out) is DOCUMENTS["txt"] and command == "compare":
         raise DataError("A comparison is not a list of genes. Save it as a table.")
-    inputs = [*options.file, *_given(options, "annotation", "truth", "genes", "journal").values()]
-    for paths in _given(options, "samples", "targets").values():
+    files = _given(options, "annotation", "truth", "genes", "journal", "sets", "cohort", "cohort_samples")
+    inputs = [*options.file, *files.values()]
+    for paths in _given(options, "samples", "targets", "list").values():
         inputs += paths
     check_destination(options.out, inputs)
 

@@ -13,6 +13,7 @@ from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.declaration import Method, Parameter
 from mbcore.core.methods.differential import FDR
 from mbcore.core.methods.graphs import PC
+from mbcore.core.methods.panels import PANEL
 from mbcore.core.methods.preparation import STEPS
 from mbcore.core.methods.rankers import RANKERS
 
@@ -96,6 +97,12 @@ def _parser() -> argparse.ArgumentParser:
         "--direction", choices=("up", "down"), help="list only the genes that go this way"
     )
     blanket = command("blanket", "recover the target's Markov blanket", BLANKETS.values())
+    panel = command("panel", "find a few genes that predict the target in held-out samples", [PANEL])
+    panel.add_argument("--cohort", help="a second cohort's expression table, to test the panel in")
+    panel.add_argument("--cohort-samples", help="its sample sheet, whose target is named as the first's")
+    enrich = command("enrich", "test which pathways a list of genes is rich in")
+    enrich.add_argument("--list", nargs="+", required=True, help="genes, or files with one on each line")
+    enrich.add_argument("--sets", help="a GMT file, in place of GO's biological processes")
     pc = command("pc", "learn a causal graph", [PC])
     for rule in ("required", "forbidden"):
         pc.add_argument(f"--{rule}", nargs=2, action="append", metavar=("FROM", "TO"), help=f"a {rule} arrow")
@@ -121,9 +128,9 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--targets", nargs="+", help="names, or files with a name on each line")
         sub.add_argument("--scheduler", dest="executor", metavar="ADDRESS", help="a Dask scheduler to run on")
         sub.add_argument("--journal", help="keep finished work in this file, and carry on from it")
-    for sub in (rank, differential, blanket, pc, batch, compare, show):
+    for sub in (rank, differential, blanket, pc, batch, compare, panel, enrich, show):
         sub.add_argument("--out", type=Path, help=_OUT)
-    for sub in (rank, differential, blanket, pc, batch, compare):
+    for sub in (rank, differential, blanket, pc, batch, compare, panel):
         _add_target_options(sub)
     return parser
 
