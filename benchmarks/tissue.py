@@ -119,7 +119,7 @@ def halves(sets: list[str], seeds: range) -> None:
                     }
                     runs.append({"target": kind, "set": Path(name).name, "halves": 1, **counts})
     results = pd.DataFrame(runs).set_index(["target", "set"]).astype(int)
-    print(results.groupby(["target", "set"]).sum(), results.groupby("target").sum(), sep="\n\n")
+    print(results.groupby(["target", "set"]).sum().to_string(), results.groupby("target").sum(), sep="\n\n")
 
 
 def rare(sets: list[str], seeds: range) -> None:

@@ -18,6 +18,8 @@ MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; a
 CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less; ablated
 
+RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curves or products as causes
+
 # Hidden factors
 STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
 MODULE_SIZES = (2, 4, 8, 16, 32, 64)  # the sets of co-expressed genes that a member must outdo

@@ -21,11 +21,13 @@ def extend(
     samples: int,
     child: int,
     parents: Ints,
+    ceiling: float = 0.0,
 ) -> Floats:
     """As `model.Extend`. The costs are those of a link, of each further contrast, and of a curve or product.
 
     Each feature's gain is the log ratio of two variances: what the features so far leave of it, and what
     they and the child leave. That is Wilks's lambda, so a child of several columns needs nothing more.
+    The gains of a category level off at its `ceiling`.
     """
     link_cost, column_cost, term_cost = costs
     size, most, width = len(terms), parents.shape[1] + 1, starts[child + 1] - starts[child]
@@ -60,7 +62,7 @@ def extend(
             for place in range(used):
                 free[place] = left[place] = 1 + RIDGE
             score = members * (column_cost - link_cost) - column_cost * width * (required - width)
-            unexplained = distinct = 1.0
+            unexplained, distinct, fit = 1.0, 1.0, 0.0
             for step in range(used):
                 pivot = step
                 if step >= required:  # the best curve or product, if it earns its cost
@@ -68,21 +70,33 @@ def extend(
                     for place in range(required, used):
                         if free[place] + _FAINT > ratio * (left[place] + _FAINT):
                             pivot, ratio = place, (free[place] + _FAINT) / (left[place] + _FAINT)
-                    if step > samples / 4 or 0.5 * (samples - 2 - step) * np.log(ratio) < cost:
+                    more = fit + 0.5 * (samples - 2 - step) * np.log(ratio)
+                    if step > samples / 4 or levelled(more, ceiling) - levelled(fit, ceiling) < cost:
                         break
                     score -= cost
                 if step >= width:
                     luck = (0.5 * width + _SEARCH) * (step - 1) / (samples - 1 - step)
-                    score += 0.5 * (samples - 2) * np.log(free[pivot] / left[pivot]) - luck
+                    fit += 0.5 * (samples - 2) * np.log(free[pivot] / left[pivot])
+                    score -= luck
                     if step < required:
                         unexplained *= left[pivot] / free[pivot]
                         distinct *= free[pivot] + _TIGHT
                     _eliminate(gram, features, without, free, step - width, pivot, used)
                 _eliminate(gram, features, with_child, left, step, pivot, used)
+            score += levelled(fit, ceiling)
             # Links cost more in a tight cluster, where its members pass for one another. Like the
             # likelihood, this term is the same for all networks that data cannot tell apart.
             scores[base, added] = score + 0.25 * np.log(distinct * (unexplained + _TIGHT) ** (members + 1))
     return scores
+
+
+@jit(fastmath=True)
+def levelled(gain: float, ceiling: float) -> float:
+    """No genes can explain more of a category than its entropy, though a straight line may seem to.
+
+    For normal genes this is close to the gain of logistic regression. A `ceiling` of 0 is none.
+    """
+    return ceiling * np.tanh(gain / ceiling) if ceiling > 0 and gain > 0 else gain
 
 
 @jit(fastmath=True, inline="always")

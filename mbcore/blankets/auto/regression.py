@@ -10,6 +10,7 @@ from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import entr
 
 from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.background import Background
@@ -21,12 +22,14 @@ from mbcore.data.features import contrasts, measurements, unit
 from mbcore.data.variables import Variables
 
 MOST_PAIRED = 1000  # genes whose every pair is tried as a product
+_NEVER = 1e9  # a cost
 _BLOCK = 2**18  # numbers handled at a time
 
 
 class Terms(NamedTuple):
     """A pool's columns, products and curves."""
 
+    pool: Ints
     gram: Floats  # their products with each other
     loadings: Floats  # and with the hidden factors
     starts: Ints  # where each variable's columns begin
@@ -54,6 +57,11 @@ class Regression(Model):
             self.bent[self.starts[variables.target_row]] = 0
         for row, rows in classes.items():
             self.straight[self._columns([row])] = rows
+        self.entropies, self.is_rare = np.zeros(self.size), np.zeros(self.size, bool)
+        for row in classes:
+            sizes = np.bincount(values[row].astype(int))
+            self.entropies[row] = self.samples * entr(sizes / sizes.sum()).sum()
+            self.is_rare[row] = sizes.min() < min(constants.RARE, design.samples / 10)
         self.column_cost = 0.5 * np.log(1 + self.samples / 4)  # of each contrast after a link's first
         self.background = Background(np.empty((0, design.samples)), np.empty(0))
         self.stretches = np.ones((2, self.starts[-1]))  # restore a whitened straight or bent row's length
@@ -122,17 +130,26 @@ class Regression(Model):
     def within(self, pool: Ints) -> Extend:
         return self.among(self.terms(pool))
 
-    def among(self, terms: Terms) -> Extend:
-        gram, loadings, starts, places = terms
+    def among(self, terms: Terms, explained: float = 0.0) -> Extend:
+        """`explained` is the evidence that the background has already taken from a child's entropy."""
+        pool, gram, loadings, starts, places = terms
         left = gram - loadings * self.background.shared @ loadings.T
         scales = np.sqrt(gram.diagonal().clip(RIDGE) / left.diagonal().clip(RIDGE))
         gram = left * np.outer(scales, scales)
         np.fill_diagonal(gram, 1 + RIDGE)
         link_cost = 0.5 * np.log(1 + self.samples * self._effect(gram[: starts[-1], : starts[-1]]))
-        costs = link_cost, self.column_cost, self.column_cost + 0.7 + constants.CURVE_COST
-        return lambda child, parents: (
-            constants.HUMILITY * extend(gram, starts, places, costs, self.samples, child, parents)
-        )
+        term_cost = self.column_cost + 0.7 + constants.CURVE_COST
+
+        def evidence(child: int, parents: Ints) -> Floats:
+            # A product can single out the few samples of a rare class by luck.
+            costs = link_cost, self.column_cost, _NEVER if self.is_rare[pool[child]] else term_cost
+            entropy = self.entropies[pool[child]]
+            ceiling = max(entropy - explained, RIDGE) if entropy else 0.0
+            return constants.HUMILITY * extend(
+                gram, starts, places, costs, self.samples, child, parents, ceiling
+            )
+
+        return evidence
 
     def similarity(self, variable: int) -> Floats:
         shares = ((unit(self.rows([variable]), self.design) @ self.straight.T) ** 2).sum(axis=0)
@@ -174,7 +191,7 @@ class Regression(Model):
         trust = np.sqrt(gram.diagonal()[starts[:-1]])
         scales = np.concatenate([np.ones(starts[-1]), trust[first] * trust[second], np.tile(trust, CURVES)])
         scales[starts[-1] :] /= np.sqrt(np.maximum(gram.diagonal()[starts[-1] :], 1e-3))
-        return Terms(gram * np.outer(scales, scales), loadings * scales[:, None], starts, terms)
+        return Terms(pool, gram * np.outer(scales, scales), loadings * scales[:, None], starts, terms)
 
     def _whitened(self, rows: Floats) -> Floats:
         """As long as they were."""

@@ -11,6 +11,7 @@ from scipy.special import logsumexp
 from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.families import Extend
+from mbcore.blankets.auto.fitting import levelled
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.regression import Regression
@@ -43,14 +44,16 @@ class Tissue(Model):
 
     def within(self, pool: Ints) -> Extend:
         terms = self.for_genes.terms(pool)
-        of_gene, *of_target = (each.among(terms) for each in (self.for_genes, *self.for_target))
-        alone = self._fits(self.plain.rows([]))
+        fits, entropy = self._fits(self.plain.rows([])) / constants.HUMILITY, self.plain.entropies[pool[0]]
+        explained = np.array([levelled(fit - fits[0], entropy) for fit in fits])
+        of_gene = self.for_genes.among(terms)
+        of_target = [each.among(terms, part) for each, part in zip(self.for_target, explained, strict=True)]
 
         def extend(child: int, parents: Ints) -> Floats:
             if child:
                 return of_gene(child, parents)
             gains = np.array([each(0, parents) for each in of_target])
-            return np.logaddexp.reduce(alone[:, None, None] + gains)
+            return np.logaddexp.reduce(constants.HUMILITY * explained[:, None, None] + gains)
 
         return extend
 
