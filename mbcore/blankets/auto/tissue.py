@@ -68,7 +68,9 @@ class Tissue(Model):
         linked = posterior.is_parent | posterior.is_child
         support, (own, with_copies) = linked.mean(axis=0), np.ones((2, len(pool)))
         for place in np.flatnonzero((support >= constants.NEAR_MISS) & self.plain.is_number[pool]):
-            others = pool[(support > 0.5) & (pool != pool[place])].tolist()
+            # A cause is judged beside the other causes; an effect needs no other gene to show.
+            beside = posterior.is_parent[linked[:, place]] & posterior.is_parent[linked[:, place]][:, [place]]
+            others = pool[(beside.mean(axis=0) > 0.5) & (pool != pool[place])].tolist()
             own[place], with_copies[place] = self._against_modules(pool[place], others)
         return linked * own, linked * with_copies
 
