@@ -16,6 +16,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.design import Design, indicators
 from mbcore.data.numeric import few_whole_numbers, recode
+from mbcore.data.scale import CODES, guess_scale
 from mbcore.data.targets import MOST_CLASSES, Target
 
 
@@ -181,4 +182,9 @@ class Variables:
     def is_discrete(self) -> bool:
         """Whether every variable is a category or a few whole numbers, and nothing is adjusted for."""
         most = min(MOST_CLASSES, self.samples // 2)
-        return self.design.is_plain and few_whole_numbers(self.values, np.flatnonzero(self.levels == 0), most)
+        numbers = np.flatnonzero(self.levels == 0)
+        if not self.design.is_plain or not few_whole_numbers(self.values, numbers, most):
+            return False
+        # Sparse counts take few values too, but far apart.
+        are_close = not numbers.size or np.median(np.ptp(self.values, axis=1)[numbers]) < MOST_CLASSES
+        return bool(are_close) or guess_scale(self.dataset) == CODES

@@ -136,6 +136,13 @@ def test_genotype_codes_are_discrete_and_measurements_are_not():
     codes = pd.DataFrame(np.random.default_rng(0).integers(3, size=(30, 4)))
     assert encode(codes).is_discrete()
     assert not encode(codes + 0.5).is_discrete()
+    assert encode(10 * codes).is_discrete()
+
+
+def test_sparse_counts_are_numbers():
+    random = np.random.default_rng(0)
+    sparse = random.poisson(20, (44, 30)) * (random.random((44, 30)) < 0.1)
+    assert not encode(pd.DataFrame(sparse)).is_discrete()
 
 
 def test_copies_are_named_and_one_of_each_can_be_kept():
