@@ -52,6 +52,11 @@ RELAPSE_GENES = 3000  # the most variable
 EXPORT_ALL = """load("ALL/data/ALL.rda"); load("annotate/data/hgu95All.rda")
 write.csv(t(ALL@assayData$exprs), "values.csv"); write.csv(ALL@phenoData@data, "patients.csv")
 write.csv(data.frame(gene = unlist(eapply(hgu95All, head, 1))), "entrez.csv")"""
+LEADING_PROBES = {  # of the leukaemias, with accessions that org.Hs.eg.db lacks; named from their descriptions
+    "M27891_at": "CST3",
+    "M63138_at": "CTSD",
+    "U50136_rna1_at": "LTC4S",
+}
 REGULATOR_GENES = {"h-NS": "hns", "ihf": "ihfA;ihfB", "ntrC": "glnG"}
 CONDITIONS = {
     "project": "study",
@@ -104,7 +109,7 @@ def leukemia(root: Path) -> None:
     probes = np.asarray(golub["golub.gnames"], str).reshape(3, -1)[2].tolist()
     values = pd.DataFrame(np.asarray(golub["golub"]).T, columns=probes)
     values = values.loc[:, ~values.columns.str.startswith("AFFX")]  # the array's own controls
-    symbols = human_symbols(library, probes)
+    symbols = human_symbols(library, probes) | LEADING_PROBES
     named = prepare(Dataset(values, values.columns.tolist(), symbols=symbols))
     classes = np.where(np.asarray(golub["golub.cl"]) == 1, "AML", "ALL")
     samples = pd.DataFrame({"class": classes}, [f"patient {row + 1}" for row in values.index])
