@@ -15,7 +15,6 @@ KINDS: dict[str, dict[str, Any]] = {
     "Typical count 0.3": {"mean": 0.3},
     "Counting noise only": {"dispersion": 0.001},
     "12 genes": {"p": 12},
-    "5,000 cells, typical count 0.3": {"n": 5000, "mean": 0.3},
     "3 genes take most reads": {"dominant": 3},
 }
 PREPARATIONS: dict[str, Callable[[pd.DataFrame], Any]] = {

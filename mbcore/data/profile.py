@@ -8,7 +8,7 @@ import numpy as np
 from mbcore.core.compute import Floats
 from mbcore.data.dataset import Dataset
 
-_MOST_VALUES = 500_000
+_MOST_VALUES = 200_000
 _FEWEST_GENES, _MOST_GENES = 200, 3000
 _SEVERAL = 5  # so many columns are no strays, such as an age or an outcome among the genes
 

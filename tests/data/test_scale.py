@@ -131,3 +131,11 @@ def airway(shared):
 )
 def test_real_files_are_recognised(shared, file, expected):
     assert scale.guess_scale(read(shared / "data" / file)) == expected
+
+
+@pytest.mark.parametrize("file", ["fragpipe_combined_protein.tsv.gz", "proteinGroups_emmott.txt.gz"])
+def test_zeros_in_real_proteomes_are_undetected_intensities(shared, file):
+    data = read(shared / "data" / "exports" / file)
+    assert scale.guess_scale(data) == scale.INTENSITIES
+    zeros = np.count_nonzero(data.frame[data.genes] == 0)
+    assert prepare(data).steps["undetected"].counts["values"] == zeros

@@ -12,7 +12,7 @@ from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED
 from mbcore.data.targets import MOST_CLASSES
 
 _REFERENCE_GENES = 3000
-_REFERENCE_VALUES = 600_000  # few samples can afford more genes, and many samples need fewer
+_REFERENCE_VALUES = 200_000  # few samples can afford more genes, and many samples need fewer
 _MANY_GENES = 500  # enough to spare half, and for a size to hold none of their own noise
 _UNEVEN = 0.1  # the standard deviation of log sizes above which a large table is normalised
 _ROUNDS = 5  # of choosing the steadiest genes, by which the choice has settled
@@ -89,14 +89,14 @@ def _median_ratios(values: Floats) -> Floats:
     logs[:, np.isnan(logs).all(axis=0)] = 0
     if np.isnan(logs).any():
         return np.exp(np.nanmedian(logs.T.copy(), axis=1))
-    steadiest = logs
     if len(logs) >= _MANY_GENES:
         squares, sizes = np.einsum("ij,ij->i", logs, logs), np.median(logs.T.copy(), axis=1)
         for _ in range(_ROUNDS):
             variances = squares - 2 * np.einsum("ij,j->i", logs, sizes)  # less a constant
-            steadiest = logs[variances <= np.median(variances)]
-            sizes = steadiest.mean(axis=0)
-    return np.exp(np.median(steadiest.T.copy(), axis=1))
+            is_steady = variances <= np.median(variances)
+            sizes = np.einsum("i,ij->j", is_steady / is_steady.sum(), logs)
+        logs = logs[is_steady]
+    return np.exp(np.median(logs.T.copy(), axis=1))
 
 
 def _weighted_totals(values: Floats) -> Floats:
