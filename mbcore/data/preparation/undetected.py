@@ -144,7 +144,7 @@ def _stand_ins(block: Floats, detected: Floats, side: int, scale: str) -> Floats
         near, far = last + _NEAREST, last + _FARTHEST
     else:
         near, far = (last + np.abs(last) * abs(2.0 ** (side * step) - 1) for step in (_NEAREST, _FARTHEST))
-    stand_ins: Floats = side * np.clip(limit, near, far)
+    stand_ins = side * np.minimum(np.maximum(near, limit), far)
     return stand_ins.clip(0) if detected.min() >= 0 else stand_ins
 
 
