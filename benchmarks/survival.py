@@ -23,9 +23,11 @@ def planted(genes: pd.DataFrame, seed: int, effect: float) -> dict[str, float]:
     scores = (frame[chosen] - frame[chosen].mean()) / frame[chosen].std()
     death = random.exponential(size=SAMPLES) / np.exp(effect * scores[causes].sum(axis=1))
     leaving = random.exponential(size=SAMPLES) / np.exp(scores[censor])
+    uncensored = mbcore.blanket(frame.assign(y=np.log(death)), "y").members
     frame = frame.assign(time=np.minimum(death, leaving), event=death < leaving)
     members = mbcore.blanket(frame, "time").members
     figures = {"censored": 1 - frame["event"].mean(), "accuracy": mbcore.accuracy(members, causes)}
+    figures["accuracy on the log of the uncensored time"] = mbcore.accuracy(uncensored, causes)
     figures |= {"members": len(members), "censor a member": censor in members}
     for method in ("exccd", "excd", "incd"):
         figures[f"censor in {method}'s top 10"] = censor in set(

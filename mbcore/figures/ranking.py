@@ -90,6 +90,7 @@ def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = N
         hovertext=[theme.text(gene) for gene in levels],
         hoverinfo="text",
     )
+    borders: list[float]
     if isinstance(outcome, Survival):
         ticks, labels, borders = (
             np.array([0.1, 0.9]) * len(target),

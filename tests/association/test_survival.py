@@ -26,10 +26,12 @@ def followed(seed, samples=240, effect=0.8, skewed=False):
     return Dataset(frame.assign(time=ends.min(axis=0), event=ends[0] < ends[1]), list(frame))
 
 
-def test_the_residuals_are_coxphs():
-    assert TARGET.read(cohort(["sex", "age"]))[:3].tolist() == pytest.approx(
-        [-0.22004772, 0.36147262, -1.30008246], abs=1e-5
-    )
+def test_the_scores_follow_from_coxphs_residuals():
+    data, martingale = cohort(["sex", "age"]), np.array([-0.22004772, 0.36147262, -1.30008246])
+    event = data.frame["event"][:3].to_numpy()
+    surviving = np.exp(martingale - event)
+    expected = np.where(event, 2 * surviving - 1, surviving - 1)
+    assert TARGET.read(data)[:3].tolist() == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_curve_and_the_c_index_are_survivals():

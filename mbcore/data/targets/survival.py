@@ -41,9 +41,9 @@ class FollowUp(NamedTuple):
 class Survival(Target):
     """A follow-up time, and whether it ended in an event such as death. Higher means a greater hazard.
 
-    The methods see each sample's martingale residual: its event, 0 or 1, less the number that its follow-up
-    should have brought under the design. Without a true link that averages zero, however early follow-up
-    ends, so a gene that is tied only to the censoring is not tied to the target.
+    The methods see each sample's Peto–Prentice score under the design, from −1 for outliving everyone to 1
+    for the earliest event. Without a true link that averages zero, however early follow-up ends, so a gene
+    that is tied only to the censoring is not tied to the target.
 
     Parameters
     ----------
@@ -62,7 +62,7 @@ class Survival(Target):
 
     References
     ----------
-    Therneau, Grambsch and Fleming (1990), Biometrika 77:147.
+    Peto and Peto (1972), JRSS A 135:185. Prentice (1978), Biometrika 65:167.
 
     Examples
     --------
@@ -128,7 +128,8 @@ class Survival(Target):
             design = design.averaged(people)
         time, event = everyone.take(known[np.unique(people, return_index=True)[1]])
         residuals = np.full(len(data.frame), np.nan)
-        residuals[known] = (event - Cox(time, event, design).expected)[people].round(12)
+        surviving = np.exp(-Cox(time, event, design).expected)
+        residuals[known] = ((1 + event) * surviving - 1)[people].round(12)
         return pd.Series(residuals, data.frame.index, name=self.name)
 
     def remarks(self, data: Dataset) -> list[Note]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mbcore.association import Differential
 from mbcore.blankets import Blanket
+from mbcore.blankets.result import SURE
 from mbcore.core.methods.differential import COX, DIFFERENTIAL
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
@@ -11,8 +12,6 @@ from mbcore.export.answer import TOP, Answer, present
 from mbcore.export.tables import gene_list, ranked_list
 from mbcore.figures.ranking import bars
 from mbcore.figures.volcano import volcano
-
-_SURE = 0.8
 
 
 @present.register
@@ -27,7 +26,7 @@ def differential_answer(result: Differential, data: Dataset, found: Blanket | No
         table = table.join(result.directions["highest"], on="gene")
     sentence, members = _discoveries(result), found.members if found else []
     if found:
-        sure = found.table["gene"][found.table["support"] >= _SURE].tolist()
+        sure = found.table["gene"][found.table["support"] >= SURE].tolist()
         if sure:
             sentence += f" {listing(sure)} {'is' if len(sure) == 1 else 'are'} directly tied."
         elif result.genes():

@@ -20,7 +20,7 @@ _SAMPLES_FOR_SIGNAL = 30  # below this its test misses even plain effects
 def _ranking(result: Ranking, data: Dataset) -> Answer:
     alone = None
     with suppress(Untestable):  # classes without replicates can be ranked, but not tested
-        alone = result.outcome and differential(data, result.outcome)
+        alone = differential(data, result.outcome) if result.outcome else None
     return ranking_answer(result, data, alone)
 
 

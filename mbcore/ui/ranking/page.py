@@ -65,7 +65,7 @@ def _differences(study: Study, alone: Differential, views: list[str]) -> None:
     notes(lines)
     _table(study, answer, alone)
     lists = dict(zip(alone.ways, map(alone.genes, ("up", "down")), strict=True)) if alone.is_signed else {}
-    pathways(study, "ranking", lists | {"All that differ": answer.genes})
+    pathways(study, "ranking", lists | {"All that differ": alone.genes()})
     show_card(study, found)
 
 
@@ -85,7 +85,7 @@ def _ranking(study: Study, alone: Differential, views: list[str]) -> None:
         chart(answer.figure(), "ranking", clickable=True)
     notes(_remarks(study, ranking, leaders))
     _table(study, answer, alone)
-    pathways(study, "ranking", {"The top 100": answer.genes})
+    pathways(study, "ranking", {"The top 100": answer.genes or []})
     show_card(study, ranking)
     study.look_ahead("rank", rank, EPSILON, **options)
 
