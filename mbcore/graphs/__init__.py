@@ -1,9 +1,9 @@
-"""Causal graphs by the PC algorithm."""
+"""Causal graphs by a search over orders or by the PC algorithm."""
 
 from mbcore.graphs.cost import Cost, estimate_cost
-from mbcore.graphs.graph import Graph
-from mbcore.graphs.learning import pc
+from mbcore.graphs.discovery import graph, pc
 from mbcore.graphs.orientation import cpdag
+from mbcore.graphs.result import Graph
 from mbcore.graphs.steps import TraceStep, trace
 
-__all__ = ["Cost", "Graph", "TraceStep", "cpdag", "estimate_cost", "pc", "trace"]
+__all__ = ["Cost", "Graph", "TraceStep", "cpdag", "estimate_cost", "graph", "pc", "trace"]

@@ -23,6 +23,7 @@ class Votes(NamedTuple):
     triples: Ints  # rows (a, b, c) with a < c
     holding: Ints  # how many separating sets hold b
     total: Ints  # how many there are
+    fitted: bool = False  # whether they were read off a DAG, with one vote a triple
 
 
 def too_dense(pairs: Ints) -> bool:
@@ -47,6 +48,13 @@ def unshielded(pairs: Ints) -> Ints:
     second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
     paths = np.column_stack([ends[first], middles[first], ends[second]])
     return paths[~is_among(paths[:, ::2], pairs)]
+
+
+def votes_of(arrows: Ints) -> Votes:
+    """The votes that these rows (source, target) of a DAG imply."""
+    triples = unshielded(np.sort(arrows, axis=1))
+    colliders = is_among(triples[:, :2], arrows) & is_among(triples[:, :0:-1], arrows)
+    return Votes(triples, 1 - colliders, np.ones(len(triples), np.int64), fitted=True)
 
 
 def vote(skeleton: Skeleton, progress: Progress) -> Votes:

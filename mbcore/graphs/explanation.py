@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
+from mbcore.core.notes import Note
 from mbcore.core.text import count, listing
 from mbcore.graphs.orientation import Orientation, Reason
 from mbcore.independence import Separation
@@ -15,8 +16,10 @@ _RULES = {
     "tiers": "{a} is in an earlier tier than {b}, so {a} → {b}.",
     "collider": "{a} → {b} ← {c} is a collider: {a} and {c} are not linked, and {b} is absent from "
     "{without} of the {total} that separate them.",
+    "fitted collider": "{a} → {b} ← {c} is a collider: {a} and {c} are not linked, and the data fit best if "
+    "both act on {b}.",
     "meek 1": "{a} → {b} follows from Meek's rule 1: {c} → {a}, so the reverse would make a collider at {a}, "
-    "which the tests ruled out.",
+    "which the data speak against.",
     "meek 2": "{a} → {b} follows from Meek's rule 2: {a} → {c} → {b}, so the reverse would close a cycle.",
     "meek 3": "{a} → {b} follows from Meek's rule 3: {c} → {b} ← {d}, and both are linked to {a}, so the "
     "reverse would force a cycle or a new collider at {a}.",
@@ -45,6 +48,10 @@ def reason_text(reason: Reason, names: Sequence[str]) -> str:
     return _RULES[reason.rule].format(**words).replace("1 set that separate ", "1 set that separates ")
 
 
+def banned_text(a: str, b: str) -> str:
+    return f"{a} and {b} are not linked, because your prior knowledge rules out both directions."
+
+
 def link_text(a: int, b: int, test: Separation, alpha: float, linked: bool, names: Sequence[str]) -> str:
     pair = f"{names[a]} and {names[b]}"
     if math.isnan(test.log_p):
@@ -69,3 +76,10 @@ def direction_text(a: int, b: int, orientation: Orientation, names: Sequence[str
         told = " ".join(reason_text(reason, names) for reason in reasons)
         return f"{told} {problem}, so the link is marked as a conflict."
     return "No collider, rule or prior knowledge gives the link a direction."
+
+
+def factor_notes(factors: int) -> list[Note]:
+    if not factors:
+        return []
+    removed = count(factors, "hidden factor", "hidden factors")
+    return [Note(f"Removed {removed}, such as cell mix or batch. Links show what genes share beyond that.")]

@@ -1,8 +1,9 @@
 """What the user knows beforehand: required arrows, forbidden arrows, and tiers in time order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
+from mbcore.data.variables import Variables
 
 Arrow = tuple[int, int]
 
@@ -72,6 +74,11 @@ def read_knowledge(
     _refuse_contradictions(knowledge, names)
     note = f"Ignored the prior knowledge about columns that are not in the graph: {listing(sorted(absent))}."
     return knowledge, [note] if absent else []
+
+
+def knowledge_in(settings: Mapping[str, Any], variables: Variables) -> tuple[Knowledge, list[str]]:
+    required, forbidden, tiers = (settings.get(kind, []) for kind in ("required", "forbidden", "tiers"))
+    return read_knowledge(required, forbidden, tiers, variables.names, variables.dataset.resolve)
 
 
 def as_arrows(name: str, given: Iterable[Sequence[str]] | None) -> list[tuple[str, ...]]:

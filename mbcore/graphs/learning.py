@@ -1,7 +1,7 @@
-"""`pc`, from a table to a graph."""
+"""PC, from variables to a graph."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,123 +10,69 @@ import pandas as pd
 
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
-from mbcore.core.methods.declaration import unused_options
 from mbcore.core.methods.graphs import PC
 from mbcore.core.notes import Caveat, Note, Unfinished
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors, without_factors
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.graphs.colliders import too_dense, vote
-from mbcore.graphs.graph import Graph
-from mbcore.graphs.knowledge import Knowledge, as_arrows, as_tiers, read_knowledge
+from mbcore.graphs.explanation import banned_text, direction_text, factor_notes, link_text
+from mbcore.graphs.knowledge import Knowledge, knowledge_in
 from mbcore.graphs.local import find_near
 from mbcore.graphs.orientation import Orientation
-from mbcore.graphs.skeleton import Search, Skeleton, find_skeleton, keys
+from mbcore.graphs.result import Graph
+from mbcore.graphs.skeleton import Search, Skeleton, find_skeleton, keys, partners
 from mbcore.independence import make_test
-
-
-def pc(
-    data: Dataset | pd.DataFrame,
-    alpha: float | None = 0.005,
-    forbidden: Iterable[Sequence[str]] = (),
-    required: Iterable[Sequence[str]] = (),
-    *,
-    target: str | Target | None = None,
-    tiers: Iterable[Sequence[str]] = (),
-    progress: Progress | None = None,
-    **options: Any,
-) -> Graph:
-    """Learn which variables are directly linked, and which way, by PC-stable.
-
-    Every pair starts linked. A link goes when some set of neighbours makes its ends independent at level
-    `alpha`. Colliders, found by majority, and Meek's rules then give the arrows.
-
-    Parameters
-    ----------
-    data : Dataset or DataFrame
-    alpha : float
-        Smaller values keep fewer, surer links.
-    forbidden, required : list of (str, str)
-        Arrows, as (source, target). A pair that is forbidden both ways is not linked.
-    target : str or Target, optional
-        A sample annotation that is named here becomes a node.
-    tiers : list of list of str
-        Groups of names in time order.
-    progress : Progress, optional
-    **options
-        `test`, the independence test; `max_depth`, the largest set; `around`, to search only so many links
-        out from the target.
-
-    Returns
-    -------
-    Graph
-
-    Raises
-    ------
-    DataError
-        If an option cannot be used, the required arrows form a cycle, or the graph would not fit in memory.
-
-    References
-    ----------
-    Colombo and Maathuis (2014), Order-independent constraint-based causal structure learning, JMLR 15.
-
-    Examples
-    --------
-    >>> import mbcore
-    >>> graph = pc(mbcore.example("asia", n=2000))
-    >>> graph.to_networkx().to_undirected().has_edge("smoke", "lung")
-    True
-    """
-    unused_options(options, [PC], [PC])
-    settings = PC.settings({"alpha": alpha, **options})
-    arrows = {"required": as_arrows("required", required), "forbidden": as_arrows("forbidden", forbidden)}
-    return PC.run(
-        encode(data, target), progress or Progress(), {**settings, **arrows, "tiers": as_tiers(tiers)}
-    )
 
 
 def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
     """`settings` are PC's parameters, and any prior knowledge."""
+    given, variables = variables, as_searched(variables, settings)
+    factors = given.design.df - variables.design.df
     names, hops = variables.names, settings["around"]
-    required, forbidden, tiers = (settings.get(kind, []) for kind in ("required", "forbidden", "tiers"))
-    knowledge, remarks = read_knowledge(required, forbidden, tiers, names, variables.dataset.resolve)
+    knowledge, remarks = knowledge_in(settings, variables)
     search = plan_search(variables, settings, knowledge)
 
     if hops is None:
         skeleton, nodes = find_skeleton(search, progress), list(range(len(names)))
-    elif variables.target is None:
-        raise DataError("around needs a target to search around. Name one, or search the whole graph.")
     else:
-        skeleton, nodes = find_near(search, variables.target, hops, progress)
+        skeleton, nodes = find_near(search, variables.target_row, hops, progress)
     orientation = orient(skeleton, progress)
     edges = _edges(skeleton, orientation, nodes, names)
 
     remarks += _knowledge_notes(skeleton, orientation, names)
     return Graph(
         method=PC.name,
-        **variables.basis,
+        **given.basis,
         parameters=settings,
-        notes=[*variables.notes, *_search_notes(skeleton, variables, hops), *map(Note, remarks)],
+        notes=[
+            *variables.notes,
+            *factor_notes(factors),
+            *_search_notes(skeleton, variables, hops),
+            *map(Note, remarks),
+        ],
         nodes=[names[row] for row in nodes],
         edges=edges,
         complete=skeleton.complete and not too_dense(skeleton.pairs),
         test=search.test.name,
         depth=skeleton.depth,
         skipped=skeleton.skipped,
-        _names=names,
-        _skeleton=_Replay.of(skeleton, variables, settings),
-        _orientation=orientation,
+        factors=factors,
+        _grounds=_Replay.of(skeleton, orientation, variables, settings),
     )
 
 
 @dataclass(frozen=True, eq=False)
 class _Replay:
-    """Gives the skeleton back with its test, which is a copy of the data and so is not kept."""
+    """Repeats the tests of one pair. The test is a copy of the data, and so is made again, not kept."""
 
     found: dict[str, Any]
+    orientation: Orientation
+    names: list[str]
     dataset: Dataset
     target: Target | None
     settings: dict[str, Any]
@@ -134,18 +80,45 @@ class _Replay:
     checksum: float
 
     @classmethod
-    def of(cls, skeleton: Skeleton, variables: Variables, settings: dict[str, Any]) -> "_Replay":
+    def of(
+        cls, skeleton: Skeleton, orientation: Orientation, variables: Variables, settings: dict[str, Any]
+    ) -> "_Replay":
         found = {name: value for name, value in vars(skeleton).items() if name != "search"}
         dataset = replace(variables.dataset, frame=variables.dataset.frame.copy(deep=False))
         return cls(
-            found, dataset, variables.outcome, settings, skeleton.search.knowledge, variables.values.sum()
+            found,
+            orientation,
+            variables.names,
+            dataset,
+            variables.outcome,
+            settings,
+            skeleton.search.knowledge,
+            variables.values.sum(),
         )
 
-    def __call__(self) -> Skeleton:
-        variables = encode(self.dataset, self.target)
+    def separating_set(self, a: str, b: str) -> list[str] | None:
+        x, y, skeleton = self.names.index(a), self.names.index(b), self._skeleton()
+        if y in partners(skeleton.pairs, x) or y in partners(self.knowledge.banned, x):
+            return None
+        return sorted(self.names[each] for each in skeleton.weakest_test(x, y).given)
+
+    def why(self, a: str, b: str) -> str:
+        x, y, skeleton = self.names.index(a), self.names.index(b), self._skeleton()
+        if y in partners(self.knowledge.banned, x):
+            return banned_text(a, b)
+        linked, alpha = y in partners(skeleton.pairs, x), skeleton.search.alpha
+        text = link_text(x, y, skeleton.weakest_test(x, y), alpha, linked, self.names)
+        return f"{text} {direction_text(x, y, self.orientation, self.names)}" if linked else text
+
+    def _skeleton(self) -> Skeleton:
+        variables = as_searched(encode(self.dataset, self.target), self.settings)
         if not np.isclose(variables.values.sum(), self.checksum, rtol=1e-12):
             raise DataError("The table was edited after this graph was learned. Learn the graph again.")
         return Skeleton(plan_search(variables, self.settings, self.knowledge), **self.found)
+
+
+def as_searched(variables: Variables, settings: dict[str, Any]) -> Variables:
+    return without_factors(variables, hidden_factors(variables)) if settings["remove_factors"] else variables
 
 
 def plan_search(variables: Variables, settings: dict[str, Any], knowledge: Knowledge) -> Search:

@@ -18,7 +18,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
-from mbcore.graphs.colliders import Votes, unshielded
+from mbcore.graphs.colliders import Votes, votes_of
 from mbcore.graphs.knowledge import Arrow, Knowledge
 from mbcore.graphs.skeleton import is_among, keys
 
@@ -27,7 +27,7 @@ _KINDS = np.array(["undirected", "directed", "conflict"], object)
 
 
 class Reason(NamedTuple):
-    rule: str  # "required", "forbidden", "tiers", "collider", or "meek 1" to "meek 4"
+    rule: str  # "required", "forbidden", "tiers", "collider", "fitted collider", or "meek 1" to "meek 4"
     arrow: Arrow
     through: tuple[int, ...] = ()  # the other variables that the rule looked at
     votes: tuple[int, ...] = ()  # for a collider: the separating sets without its middle, and all of them
@@ -91,7 +91,8 @@ class Orientation:
         rows = np.concatenate([rows, rows[:, [2, 1, 0, 3, 4]]])
         rows = rows[np.argsort(rows[:, 4] - 2 * rows[:, 3], kind="stable")]
         _, first = np.unique(keys(rows[:, 1], rows[:, 0]), return_index=True)
-        return [Reason("collider", (a, b), (c,), (won, cast)) for a, b, c, won, cast in rows[first].tolist()]
+        rule = "fitted collider" if votes.fitted else "collider"
+        return [Reason(rule, (a, b), (c,), (won, cast)) for a, b, c, won, cast in rows[first].tolist()]
 
     def _meek(self, arrow: Arrow) -> Reason | None:
         a, b = arrow
@@ -168,11 +169,9 @@ def cpdag(dag: nx.DiGraph) -> pd.DataFrame:
         raise DataError("The graph has a directed cycle, so it has no equivalence class. Remove an arrow.")
     names = sorted(dag, key=str)
     position = {name: row for row, name in enumerate(names)}
-    arrows = {(position[a], position[b]) for a, b in dag.edges}
-    pairs = np.array(sorted(_link(*arrow) for arrow in arrows), np.int64).reshape(-1, 2)
-    triples = unshielded(pairs)
-    holding = np.array([not {(a, b), (c, b)} <= arrows for a, b, c in triples.tolist()], np.int64)
-    orientation = Orientation(pairs, Votes(triples, holding, np.ones_like(holding)), Knowledge())
+    arrows = np.array([(position[a], position[b]) for a, b in dag.edges], np.int64).reshape(-1, 2)
+    pairs = np.unique(np.sort(arrows, axis=1), axis=0)
+    orientation = Orientation(pairs, votes_of(arrows), Knowledge())
     return pd.DataFrame(orientation.columns(pairs, names))
 
 

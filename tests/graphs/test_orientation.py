@@ -81,7 +81,7 @@ def test_votes_count_every_separating_set_of_either_end(classes):
     skeleton = find_skeleton(Search(test, 0.1, Knowledge(), np.arange(test.size)), Progress())
     graph, votes = nx.Graph(skeleton.pairs.tolist()), vote(skeleton, Progress())
     assert len(votes.triples) > 5
-    for (a, b, c), holding, total in zip(*votes, strict=True):
+    for (a, b, c), holding, total in zip(votes.triples, votes.holding, votes.total, strict=True):
         sets = [given for x in (a, c) for size in range(12) for given in combinations(graph[x], size)]
         separating = [given for given in sets if test.log_p(a, [c], given)[0] >= np.log(0.1)]
         assert (holding, total) == (sum(b in given for given in separating), len(separating))

@@ -1,4 +1,6 @@
-"""The independence tests, and `pc`."""
+"""The independence tests, the graph searches, and `regulators`."""
+
+from dataclasses import replace
 
 from mbcore.core.methods.declaration import Method, Parameter, by_name
 
@@ -65,16 +67,35 @@ AROUND = Parameter(
     limits=(1, 1000),
     steps=(1, 2, 3),
 )
+REMOVE_FACTORS = Parameter(
+    "remove_factors",
+    "Remove hidden factors",
+    "Cell mix, batch and growth move many genes at once, and would link them all. Tables without such "
+    "factors are left as they are.",
+    True,
+    bool,
+    choices=(True, False),
+)
 
+ORDER_SEARCH = Method(
+    "auto",
+    "Auto",
+    "Tries many orders of cause and effect, and keeps the graph that explains the data best with few links.",
+    "mbcore.graphs.orders.learning:learn",
+    (REMOVE_FACTORS, AROUND),
+    "After Teyssier and Koller (2005), Ordering-based search, UAI 21, and Andrews and others (2023), Fast "
+    "scalable and accurate discovery of DAGs using the best order score search, NeurIPS 36",
+)
 PC = Method(
     "pc",
     "PC",
     "Starts with every pair linked, and removes a link when other genes explain it.",
     "mbcore.graphs.learning:learn",
-    (ALPHA, TEST, MAX_DEPTH, AROUND),
+    (ALPHA, TEST, MAX_DEPTH, AROUND, replace(REMOVE_FACTORS, default=False)),
     "Kalisch and Bühlmann (2007), Estimating high-dimensional directed acyclic graphs with the "
     "PC-algorithm, JMLR 8",
 )
+GRAPHS = by_name(ORDER_SEARCH, PC)
 IDA = Method(
     "ida",
     "IDA",

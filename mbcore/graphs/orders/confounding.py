@@ -1,0 +1,95 @@
+"""Telling hidden factors from the graph itself, where there are samples enough to do so.
+
+A network has strong principal components of its own, so the data's are only a first guess. Once the links
+are taken out, the residuals are unrelated but for the true factors. Guess and graph then refine each other.
+A factor is shrunk to the level of noise, not removed: among few genes, removing it would tie them together.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from mbcore.core.compute import Floats, Ints
+from mbcore.core.progress import Progress
+from mbcore.data.equivalents import EQUIVALENT
+from mbcore.graphs.orders.evidence import Measurements
+from mbcore.graphs.orders.screen import columns_of
+from mbcore.graphs.orders.search import COOLING, ENOUGH, HOT, OrderSearch, round_stage
+
+_FURTHER = 8  # times its last gain is the most that refining is expected to add
+_CLEAR = 1.1  # times the largest variance that unrelated residuals would give
+_ABSORBING = 80  # among so few variables, false links can take up a factor entirely
+_MOST_FACTORS, _MOST_ROUNDS = 50, 20
+
+
+class Shrunk(NamedTuple):
+    evidence: Measurements
+    whole: Floats  # the rows with their factors, in the same units
+    factors: int
+    cost: float  # in log evidence: the variance that the factors carry, and their loadings
+
+
+def is_suspect(evidence: Measurements, arrows: Ints) -> bool:
+    """Whether a graph's residuals still move together, or it has links enough to have hidden that."""
+    if evidence.size <= _ABSORBING:
+        return len(arrows) > evidence.size
+    residuals = _residuals(Shrunk(evidence, evidence.rows, 0, 0.0), arrows)
+    return len(_leading(residuals, evidence.samples, 1.0)[0]) > 0
+
+
+def with_factors(
+    whole: Measurements, search: OrderSearch, to_beat: float, progress: Progress
+) -> Shrunk | None:
+    """Run the search, estimating the factors afresh before each round. None if it cannot beat that score."""
+    shrunk, best = _shrunk(whole, whole.rows, first=True), -math.inf
+    for done in range(_MOST_ROUNDS):
+        if not shrunk.factors:
+            return None
+        search.round(shrunk.evidence, HOT, round_stage(progress, done))
+        score = search.score - shrunk.cost
+        if score + _FURTHER * (score - best) < to_beat:
+            return None
+        if score < best + ENOUGH * whole.size:
+            break
+        shrunk, best = _shrunk(whole, _residuals(shrunk, search.arrows), first=False), score
+    search.round(shrunk.evidence, COOLING, round_stage(progress, done + 1))
+    return shrunk if search.score - shrunk.cost > to_beat else None
+
+
+def _shrunk(whole: Measurements, residuals: Floats, first: bool) -> Shrunk:
+    width, samples = len(whole.rows), whole.samples
+    variances, directions = _leading(residuals, samples, _CLEAR)
+    # Residuals are scaled to their own noise. The data are not, so theirs is what the factors leave.
+    noise = (width - variances.sum()) / (width - len(variances)) if first else 1.0
+    kept = np.sqrt(max(noise, 0) * max(1, width / samples) / variances).clip(max=1)
+    rows = whole.rows - (whole.rows @ directions.T * (1 - kept)) @ directions
+    lengths = np.linalg.norm(rows, axis=1) / np.linalg.norm(whole.rows, axis=1)
+    evidence = Measurements(rows / lengths[:, None], whole.starts, samples)
+    evidence.prepare(Progress())
+    volume = np.log(lengths).sum() - np.log(kept).sum()
+    cost = samples * volume + len(variances) * width * math.log(samples) / 2
+    return Shrunk(evidence, whole.rows / lengths[:, None], len(variances), cost)
+
+
+def _residuals(shrunk: Shrunk, arrows: Ints) -> Floats:
+    """What the links, as fitted without the factors, leave of the whole data, in units of its noise."""
+    table, starts, residuals = shrunk.evidence.exact, shrunk.evidence.starts, shrunk.whole.copy()
+    for child in np.unique(arrows[:, 1]).tolist():
+        own, given = slice(*starts[child : child + 2]), columns_of(arrows[arrows[:, 1] == child, 0], starts)
+        fit = np.linalg.solve(
+            table[given[:, None], given] + EQUIVALENT * np.eye(len(given)), table[given, own]
+        ).T
+        residuals[own] -= fit @ shrunk.whole[given]
+        residuals[own] /= np.sqrt((1 - np.vecdot(fit, table[own, given])).clip(EQUIVALENT))[:, None]
+    return residuals
+
+
+def _leading(rows: Floats, samples: int, ratio: float) -> tuple[Floats, Floats]:
+    """The variances that stand this far above the Marchenko-Pastur edge, and their directions in samples."""
+    bar = ratio * (1 + math.sqrt(len(rows) / samples)) ** 2
+    variances, vectors = linalg.eigh(rows @ rows.T, subset_by_value=(bar, np.inf))
+    most = min(_MOST_FACTORS, min(len(rows), samples) // 4)
+    variances, vectors = variances[::-1][:most], vectors.T[::-1][:most]
+    return variances, vectors @ rows / np.sqrt(variances)[:, None]
