@@ -115,7 +115,7 @@ def _target(cohort: Dataset, found: Panel) -> str | Target | None:
         wanted = [*own.classes, *(own.against or ())] if isinstance(own, Contrast) else found.classes
         if set(map(str.casefold, wanted)) <= set(map(str.casefold, labels)):
             return columns[0]
-        chosen = _choice(f"Which of its groups is {found.classes[1]}?", labels)
+        chosen = _choice(f"Which of its groups is {plain(found.classes[1])}?", labels)
         return Contrast(columns[0], chosen) if chosen else None
 
 
@@ -123,7 +123,9 @@ def _column(cohort: Dataset, found: Panel, name: str) -> str:
     if column := column_named(cohort, name, found.model.target_symbol):
         return column
     # A table of numbers alone has no annotations: its target was read as one more gene.
-    return _choice(f"Which of its columns is {name}?", cohort.annotations or cohort.genes[:LONGEST_LIST])
+    return _choice(
+        f"Which of its columns is {plain(name)}?", cohort.annotations or cohort.genes[:LONGEST_LIST]
+    )
 
 
 def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival | None:
@@ -132,7 +134,7 @@ def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival
         return Survival(time, event, own.event_value)
     if values := event_values(cohort.column(event)):
         return Survival(time, event, values)
-    chosen = _choice(f"Which value of {event} is the event?", labels)
+    chosen = _choice(f"Which value of {plain(event)} is the event?", labels)
     return Survival(time, event, chosen) if chosen else None
 
 
@@ -143,5 +145,5 @@ def _choice(question: str, options: list[str]) -> str:
         choices[question] = value
 
     chosen = choices.get(question) if choices.get(question) in options else None
-    bound(st.selectbox, f"cohort-{question}", plain(question), chosen, keep, options=options, width=320)
+    bound(st.selectbox, f"cohort-{question}", question, chosen, keep, options=options, width=320)
     return chosen or ""
