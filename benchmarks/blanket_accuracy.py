@@ -75,6 +75,33 @@ def curved(genes: int, seed: int) -> World:
     return World(f"curved, {genes} genes", graph, sample)
 
 
+def generated(seed: int) -> World:
+    """A random network for tuning, of categories for an even seed. Its size and strength vary."""
+    random = np.random.default_rng([seed, 7])
+    graph = random_dag(random.choice([30, 60, 150]), random.uniform(2, 4), seed).graph
+    strength, levels = (
+        random.choice([0.4, 0.8, 1.5]),
+        dict(zip(graph, random.integers(2, 5, len(graph)), strict=True)),
+    )
+
+    def sample(size: int, draw: int) -> pd.DataFrame:
+        weights, noise, columns = np.random.default_rng(seed), np.random.default_rng(draw), {}
+        for gene in nx.topological_sort(graph):
+            if seed % 2:
+                total = noise.standard_normal(size)
+                for parent in graph.pred[gene]:
+                    total += strength * weights.choice([-1, 1]) * weights.uniform(0.3, 1) * columns[parent]
+                columns[gene] = _standard(total)
+            else:
+                odds = weights.standard_normal(levels[gene]) + noise.gumbel(size=(size, levels[gene]))
+                for parent in graph.pred[gene]:
+                    odds += weights.normal(0, 2 * strength, (levels[parent], levels[gene]))[columns[parent]]
+                columns[gene] = odds.argmax(axis=1)
+        return pd.DataFrame(columns) if seed % 2 else pd.DataFrame(columns).astype("category")
+
+    return World("Gaussian" if seed % 2 else "discrete", graph, sample)
+
+
 def _standard(values: np.ndarray) -> np.ndarray:
     return (values - values.mean()) / values.std()
 

@@ -29,8 +29,8 @@ class Blanket(Result):
     stand_ins : DataFrame
         gene, member and similarity: genes that could almost take a member's place.
     groups : DataFrame
-        group, support, gene and share: genes that compete for one place. A group is named after the member
-        that stands for it, its support is the chance that one of them belongs, and its shares add up to 1.
+        group, support, gene and share: genes that are one finding. A group is named after its first gene,
+        the only one that can be a member. Its support is the chance that it belongs; its shares add up to 1.
     programmes : DataFrame
         programme, support, genes (a list, the leading one first), explained (the share of the target's
         variance) and follows (an annotation, or ""): hidden factors that move with the target.
@@ -54,8 +54,8 @@ class Blanket(Result):
 
     @property
     def genes(self) -> list[str]:
-        """The members, and then the leading genes of each programme: all that tells about the target."""
-        return list(dict.fromkeys(chain(self.members, *self.programmes["genes"])))
+        """The members, the genes of their groups and those that lead each programme: the whole answer."""
+        return list(dict.fromkeys(chain(self.members, self.groups["gene"], *self.programmes["genes"])))
 
 
 class Member(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,7 +20,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.design import Untestable
 from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
-from mbcore.evaluation.selection import Selector, cut, selectors
+from mbcore.evaluation.selection import Selector, as_list, cut, selectors
 from mbcore.graphs import pc
 from mbcore.graphs.cost import pair_bytes
 
@@ -60,6 +60,7 @@ def gene_stability(
     target: str | Target,
     method: str = "auto",
     *,
+    among: Iterable[str] | None = None,
     size: int | None = None,
     resamples: int = RESAMPLES.default,
     seed: int = 0,
@@ -71,7 +72,7 @@ def gene_stability(
 
     Parameters
     ----------
-    data, target, method, size, progress, **options
+    data, target, method, among, size, progress, **options
         As in `blanket`.
     resamples : int
         Each holds two thirds of the samples. Pairs, and an individual's samples, stay together.
@@ -101,7 +102,8 @@ def gene_stability(
     """
     chosen, unused = selectors([method], options)
     selector, top = chosen[method], SIZE.check(SIZE.default if size is None else size)
-    pool = pool_of(data, target)
+    limit = {} if among is None else {"among": as_list(among)}
+    selector, pool = replace(selector, among=limit.get("among")), pool_of(data, target)
     shares = resample(
         pool,
         partial(_genes, as_target(pool.source, target), selector, top),
@@ -115,7 +117,7 @@ def gene_stability(
     return Stability(
         method=method,
         **pool.basis,
-        parameters=selector.options | {"size": size, "resamples": resamples, "seed": seed},
+        parameters=selector.options | limit | {"size": size, "resamples": resamples, "seed": seed},
         notes=[*pool.notes, *unused, _meaning(resamples, "gene")],
         table=table.sort_values(["frequency", "gene"], ascending=[False, True], ignore_index=True),
     )

@@ -45,19 +45,22 @@ DEFAULT_METHODS = ("auto", "hiton-mb", "exccd", "incd")
 class Selector:
     method: Method | OwnMethod
     options: dict[str, Any]
+    among: list[str] | None = None
 
     @property
     def ranks(self) -> bool:
         """Whether it is one of ours that orders every gene."""
         return self.method in RANKING.values()
 
-    def __call__(self, data: Dataset, target: Target, progress: Progress) -> Genes:
+    def __call__(self, data: Dataset, target: Target, progress: Progress, *, whole: bool = False) -> Genes:
+        """The `whole` of a blanket includes its groups and programmes, which a prediction needs."""
         if callable(self.method):
             return self.method(data, target.name)
-        variables = encode(data, target)
+        variables = encode(data, target).among(self.among)
         if self.ranks:
             return rank_by(self.method, variables, self.options, progress).table["gene"].tolist()
-        return set(blanket_by(self.method, variables, self.options, progress).members)
+        found = blanket_by(self.method, variables, self.options, progress)
+        return set(found.genes if whole else found.members)
 
 
 def selectors(methods: Methods, options: Mapping[str, Any]) -> tuple[dict[str, Selector], list[Note]]:

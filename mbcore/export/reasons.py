@@ -1,6 +1,7 @@
 """Why an edge is drawn, in plain words."""
 
 from mbcore.blankets import Blanket
+from mbcore.figures.blanket import trusted_roles
 from mbcore.graphs import Graph
 
 _ROLES = {
@@ -15,7 +16,7 @@ _ROLES = {
 def reason(result: Blanket | Graph, a: str, b: str) -> str:
     if isinstance(result, Graph):
         return result.why(a, b)
-    member = result.table.set_index("gene", drop=False).loc[b if a == result.target else a]
+    member = trusted_roles(result).set_index("gene", drop=False).loc[b if a == result.target else a]
     sentence = _ROLES[member["role"]].format(
         gene=member["gene"], via=member["via"] or "a third gene", target=result.target
     )

@@ -10,6 +10,7 @@ from mbcore.core.methods.graphs import TEST, TESTS
 from mbcore.core.text import listing
 from mbcore.data.reading import describe
 from mbcore.export.answer import CAUTION, Answer
+from mbcore.export.methods_text import methods_text
 from mbcore.export.snippet import snippet
 from mbcore.export.tables import TITLES
 from mbcore.graphs import Graph
@@ -33,6 +34,7 @@ def report(answer: Answer) -> bytes:
     }
     page = _TEMPLATES.get_template("report.html").render(
         answer=answer,
+        methods=methods_text(answer),
         summary=describe(answer.data),
         settings=_settings(answer),
         figure=answer.figure().to_html({"displaylogo": False, "showSendToCloud": False}, full_html=False),

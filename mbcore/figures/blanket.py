@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mbcore.blankets import Blanket
+from mbcore.core.text import listing
 from mbcore.figures import theme
 from mbcore.figures.layout import ASPECT, Places
 from mbcore.figures.network import TARGET, EdgeStyle, NodeStyle, network_figure
@@ -12,7 +13,7 @@ from mbcore.figures.network import TARGET, EdgeStyle, NodeStyle, network_figure
 ROLES = {
     "parent": NodeStyle("Parent: likely cause", theme.BLUE),
     "child": NodeStyle("Child: likely effect", theme.GREEN, "square", 0.9),
-    "neighbour": NodeStyle("Neighbour: cause or effect", theme.SKY, "hexagon"),
+    "neighbour": NodeStyle("Linked: cause or effect", theme.SKY, "hexagon"),
     "spouse": NodeStyle("Spouse: shares a child", theme.PINK, "pentagon"),
     "member": NodeStyle("Member, role unknown", theme.SKY),
 }
@@ -20,10 +21,17 @@ FALSE = NodeStyle("False: not in the true blanket", theme.RED, "x")
 MISSED = NodeStyle("Missed: in the true blanket", theme.GREY, "circle-open")
 
 
+def trusted_roles(result: Blanket) -> pd.DataFrame:
+    """The members, with a direction only where planted tests bear it out, which is for `auto`."""
+    if result.method == "auto":
+        return result.table
+    return result.table.replace({"role": {"parent": "neighbour", "child": "neighbour"}})
+
+
 def blanket_edges(result: Blanket) -> pd.DataFrame:
     """Each member's link into the blanket. It is of kind "member" where the method cannot place it."""
     target, members, rows = result.target, result.members, []
-    for gene, role, via, support in result.table[["gene", "role", "via", "support"]].itertuples(index=False):
+    for gene, role, via, support in trusted_roles(result).itertuples(index=False):
         links = {
             "parent": (gene, target, "directed"),
             "child": (target, gene, "directed"),
@@ -36,7 +44,7 @@ def blanket_edges(result: Blanket) -> pd.DataFrame:
 
 def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go.Figure:
     """Line weight shows support. With the true blanket, false and missed members are marked."""
-    target, table = str(result.target), result.table
+    target, table = str(result.target), trusted_roles(result)
     nodes, hover, captions = {target: TARGET}, {}, {}
     for gene, role, via, support in table[["gene", "role", "via", "support"]].itertuples(index=False):
         nodes[gene] = ROLES[role] if true_members is None or gene in true_members else FALSE
@@ -44,6 +52,10 @@ def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go
         if pd.notna(support):
             captions[gene] = f"{support:.0%}"
             hover[gene] += f", support {support:.0%}"
+    for gene, group in result.groups[result.groups["group"].isin(result.members)].groupby("group"):
+        if gene in captions:
+            captions[gene] = f"or {len(group) - 1} like it, {group['support'].iloc[0]:.0%}"
+        hover[gene] += f"; one of {listing(group['gene'])}"
     missed = [gene for gene in true_members or () if gene not in nodes]
     nodes |= dict.fromkeys(missed, MISSED)
     edges = blanket_edges(result)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import cast
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from mbcore.association.card import Association, association
-from mbcore.blankets import true_blanket
+from mbcore.blankets import Blanket, blanket, true_blanket
 from mbcore.core.methods.graphs import ALPHA
 from mbcore.data.dataset import Dataset
 from mbcore.data.examples import simulate
@@ -140,3 +141,20 @@ def judged_links(settings: Iterable[tuple[int, float]]) -> list[pd.DataFrame]:
         edges.assign(kind="undirected", status=edges["status"].replace(["unoriented", "reversed"], "right"))
         for edges in compared
     ]
+
+
+# Real tissue
+
+TISSUE_CAUSES = ["A", "B"]
+
+
+def tissue_blankets(pull: float) -> tuple[Blanket, Blanket]:
+    """IAMB's and Auto's, where an unmeasured cell mix moves every gene, and the target by `pull`."""
+    random, samples, genes = np.random.default_rng(SEED), 200, 300
+    mix = random.standard_normal(samples)
+    values = np.outer(mix, random.uniform(0.4, 1, genes)) + random.standard_normal((samples, genes))
+    names = [*TISSUE_CAUSES, *(f"G{number}" for number in range(3, genes + 1))]
+    frame = pd.DataFrame(values, columns=names)
+    frame["Target"] = frame["A"] + frame["B"] + pull * mix + 0.7 * random.standard_normal(samples)
+    # At this α, chance alone would admit one false member in thirty such tables.
+    return blanket(frame, "Target", "iamb", alpha=1e-4), blanket(frame, "Target")

@@ -46,3 +46,8 @@ def test_a_link_opens_a_lesson_with_its_settings(visitor):
     }.items():
         visitor.open(f"Learn?lesson=limits&topic={topic}")
         expect(outcome(visitor)).to_contain_text(says)
+
+
+def test_a_hidden_factor_fools_a_classic_but_not_the_default(visitor):
+    visitor.open("Learn?lesson=tissue")
+    expect(outcome(visitor)).to_contain_text("and Auto none. Auto reports cell mix as a programme")

@@ -89,3 +89,10 @@ def test_only_exact_cancelling_misleads_pc(direct):
     graph = models.two_routes(direct)
     expected = {"A>B", "C>B"} if direct == models.CANCELLING else edge_set(cpdag(graph))
     assert edge_set(models.learned(graph, 1000)) == expected
+
+
+def test_cell_mix_gives_a_classic_false_members_and_the_default_a_programme():
+    for pull in (0, 0.5, 1, 2):
+        classic, auto = models.tissue_blankets(pull)
+        assert sorted(auto.members) == models.TISSUE_CAUSES
+        assert (len(classic.members) > 2) == (len(auto.programmes) == 1) == (pull > 0)

@@ -14,6 +14,7 @@ ROUGH, FINAL = (4, 4), (12, 10)  # chains and sweeps; the last draw 480 networks
 FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
 EXPECTED_PARENTS = 5.5  # of a measurement: a link's prior odds are this over the number of genes; ablated
 EXPECTED_IN_TISSUE = 2.0  # the same where hidden factors explain most correlation; ablated
+DISCRETE_PARENTS = 2
 MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; ablated
 CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less; ablated
@@ -23,6 +24,7 @@ RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curv
 # Hidden factors
 STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
 MODULE_SIZES = (2, 4, 8, 16, 32, 64)  # the sets of co-expressed genes that a member must outdo
+LARGEST_GROUP = 8  # a larger module is no longer a few genes to follow up, but a programme
 PROGRAMME_ODDS = 0.25  # before the data are seen, that a target follows the factors
 
 # What is reported

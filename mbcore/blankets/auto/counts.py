@@ -16,7 +16,9 @@ class Counts(Model):
         self.everyone = flagged(self.codes, levels)
 
     def link_costs(self) -> Floats:
-        return np.full(MOST_PARENTS, np.log(max(self.size, constants.FEWEST_RIVALS) / 2))
+        return np.full(
+            MOST_PARENTS, np.log(max(self.size, constants.FEWEST_RIVALS) / constants.DISCRETE_PARENTS)
+        )
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         gammas = gamma_table(self.codes[target])

@@ -98,7 +98,7 @@ def _read(
     model: Model, variables: Variables, pool: Ints, posterior: Posterior, doubt: float | None
 ) -> Finding:
     """The members, each the best of its group. With a `doubt` there are none, and it divides all support."""
-    own, with_copies = model.membership(pool, posterior)
+    own, with_copies, modules = model.membership(pool, posterior)
     names, support, groups = [variables.names[row] for row in pool], own.mean(axis=0) / (doubt or 1), []
     if doubt is None and with_copies.any():
         rivals = interchangeable(
@@ -124,8 +124,12 @@ def _read(
         for gene in group
         if len(group) > 1
     ]
-    named = {gene for group, _ in groups for gene in group}
-    others = [gene for gene in np.argsort(-support.round(9), kind="stable") if gene not in named]
+    named = {names[gene] for group, _ in groups for gene in group}
+    for module in sorted(modules, key=lambda module: -module[0].support) if doubt is None else ():
+        genes = {each.gene for each in module}
+        if genes.isdisjoint(named) and genes <= variables.position.keys():
+            shares, named = shares + module, named | genes
+    others = [gene for gene in np.argsort(-support.round(9), kind="stable") if names[gene] not in named]
     misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= constants.NEAR_MISS]
     return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), groups=shares)
 

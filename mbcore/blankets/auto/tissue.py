@@ -6,15 +6,16 @@ does not pass their effect on to genes, and one that they do not move loses noth
 """
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.families import Extend
 from mbcore.blankets.auto.fitting import levelled
-from mbcore.blankets.auto.model import Model
+from mbcore.blankets.auto.model import Membership, Model
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.regression import Regression
+from mbcore.blankets.result import GroupShare
 from mbcore.core.compute import Floats, Ints
 from mbcore.data.factors import Spectrum
 from mbcore.data.variables import Variables
@@ -60,38 +61,54 @@ class Tissue(Model):
     def similarity(self, variable: int) -> Floats:
         return self.plain.similarity(variable)
 
-    def membership(self, pool: Ints, posterior: Posterior) -> tuple[Floats, Floats]:
+    def membership(self, pool: Ints, posterior: Posterior) -> Membership:
         """Only direct links count, since a child's other parents here are the genes co-expressed with it.
 
         A link is discounted by the chance that it belongs to a module of which the gene is one measure.
         """
         linked = posterior.is_parent | posterior.is_child
-        support, (own, with_copies) = linked.mean(axis=0), np.ones((2, len(pool)))
+        support, (own, with_copies), modules = linked.mean(axis=0), np.ones((2, len(pool))), []
         for place in np.flatnonzero((support >= constants.NEAR_MISS) & self.plain.is_number[pool]):
+            gene, parents = pool[place], posterior.is_parent[linked[:, place]]
             # A cause is judged beside the other causes; an effect needs no other gene to show.
-            beside = posterior.is_parent[linked[:, place]] & posterior.is_parent[linked[:, place]][:, [place]]
-            others = pool[(beside.mean(axis=0) > 0.5) & (pool != pool[place])].tolist()
-            own[place], with_copies[place] = self._against_modules(pool[place], others)
-        return linked * own, linked * with_copies
+            known = self.plain.rows(
+                pool[((parents & parents[:, [place]]).mean(axis=0) > 0.5) & (pool != gene)]
+            )
+            names, rows, copies = self._closest(gene, pool[(support > 0.5) & (pool != gene)])
+            sizes = np.unique(np.minimum([1, copies, *constants.MODULE_SIZES], len(rows)))
+            chances = self._chances(rows.cumsum(axis=0)[sizes - 1], known)
+            own[place], with_copies[place] = chances[0], chances[sizes <= copies].sum()
+            together = support[place] * chances[sizes <= constants.LARGEST_GROUP].sum()
+            if together > 0.5 > with_copies[place]:
+                size = sizes[chances[sizes <= constants.LARGEST_GROUP].argmax()]
+                shares = softmax([self._evidence(row, known) for row in rows[:size]])
+                modules.append(
+                    [GroupShare(names[0], together, *each) for each in zip(names, shares, strict=False)]
+                )
+        return Membership(linked * own, linked * with_copies, modules)
 
-    def _against_modules(self, gene: int, others: list[int]) -> tuple[float, float]:
-        """The chance that the target is tied to this gene rather than to its mean with its closest genes,
-        and the chance that it is tied to this gene or to its mean with its near copies."""
-        whole, row, known = self.variables.whole, self.plain.rows([gene]), self.plain.rows(others)
-        firsts = self.whole.starts[:-1]
-        correlations = (self.whole.straight @ row[0])[firsts] * self.whole.is_number
-        taken = [whole.position[self.variables.names[each]] for each in others]
-        correlations[[whole.target_row, *taken]] = 0
+    def _closest(self, gene: int, apart_from: Ints) -> tuple[list[str], Floats, int]:
+        """The gene and those most like it, their rows turned its way, and how many are near copies."""
+        whole, firsts = self.variables.whole, self.whole.starts[:-1]
+        correlations = (self.whole.straight @ self.plain.rows([gene])[0])[firsts] * self.whole.is_number
+        correlations[
+            [whole.target_row, *(whole.position[self.variables.names[each]] for each in apart_from)]
+        ] = 0
         closest = np.argsort(-np.abs(correlations).round(9), kind="stable")[: max(constants.MODULE_SIZES)]
-        sums = np.cumsum(self.whole.straight[firsts[closest]] * np.sign(correlations[closest, None]), axis=0)
-        copies = max(1, np.count_nonzero(np.abs(correlations[closest]) >= self.near_copy))
-        sizes = np.unique(np.minimum([1, copies, *constants.MODULE_SIZES], len(closest)))
-        evidence = np.array([logsumexp(self._fits(np.vstack([known, sums[size - 1]]))) for size in sizes])
+        rows = self.whole.straight[firsts[closest]] * np.sign(correlations[closest, None])
+        copies = np.count_nonzero(np.abs(correlations[closest]) >= self.near_copy)
+        return [whole.names[each] for each in closest], rows, max(copies, 1)
+
+    def _chances(self, sums: Floats, known: Floats) -> Floats:
+        """That the target is tied to the first of these rows, a gene, or to each of its larger modules."""
+        evidence = np.array([self._evidence(row, known) for row in sums])
         # A curved link has little evidence here, yet the networks found it worth its cost.
         evidence[0] = max(evidence[0], logsumexp(self._fits(known)) + self.link_costs()[0])
-        evidence[1:] -= np.log(len(sizes) - 1)  # the modules together are as likely as the gene
-        chances = np.exp(evidence - logsumexp(evidence))
-        return chances[0], chances[sizes <= copies].sum()
+        evidence[1:] -= np.log(len(sums) - 1)  # the modules together are as likely as the gene
+        return softmax(evidence)
+
+    def _evidence(self, row: Floats, known: Floats) -> float:
+        return logsumexp(self._fits(np.vstack([known, row])))
 
     def _fits(self, parents: Floats) -> Floats:
         """The evidence for the target's regression on these rows, at each strength of the factors."""

@@ -30,8 +30,10 @@ BLANKETS = by_name(
     Method(
         "auto",
         "Auto",
-        "Weighs many small networks around the target, picks its own size and says how sure it is.",
+        "Weighs many small networks around the target, allows for hidden factors and says how sure it is.",
         "mbcore.blankets.auto:recover",
+        citation="Friedman N and Koller D (2003), Being Bayesian about network structure, Machine Learning "
+        "50:95-125",
     ),
     Method(
         "iamb",
@@ -39,7 +41,8 @@ BLANKETS = by_name(
         "Adds the gene that tells most about the target until none helps, then drops the redundant ones.",
         "mbcore.blankets.classics:iamb",
         (_ALPHA, TEST),
-        "Tsamardinos, Aliferis and Statnikov (2003), Algorithms for large scale Markov blanket discovery",
+        "Tsamardinos, Aliferis and Statnikov (2003), Algorithms for large scale Markov blanket discovery, "
+        "FLAIRS 16:376-380",
     ),
     Method(
         "hiton-mb",
@@ -48,7 +51,7 @@ BLANKETS = by_name(
         "mbcore.blankets.classics:hiton_mb",
         (_ALPHA, MAX_GIVEN, TEST),
         "Aliferis, Tsamardinos and Statnikov (2003), HITON: a novel Markov blanket algorithm for optimal "
-        "variable selection",
+        "variable selection, AMIA Annual Symposium Proceedings, 21-25",
     ),
     Method(
         "mmmb",
@@ -57,7 +60,7 @@ BLANKETS = by_name(
         "mbcore.blankets.classics:mmmb",
         (_ALPHA, MAX_GIVEN, TEST),
         "Tsamardinos, Aliferis and Statnikov (2003), Time and sample efficient discovery of Markov blankets "
-        "and direct causal relations",
+        "and direct causal relations, KDD 9:673-678",
     ),
     Method(
         "pc-simple",
@@ -66,7 +69,7 @@ BLANKETS = by_name(
         "mbcore.blankets.classics:pc_simple",
         (_ALPHA, TEST),
         "Bühlmann, Kalisch and Maathuis (2010), Variable selection in high-dimensional linear models: "
-        "partially faithful distributions and the PC-simple algorithm",
+        "partially faithful distributions and the PC-simple algorithm, Biometrika 97:261-278",
     ),
     replace(
         PC,

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from mbcore.blankets import advice, blanket
+from mbcore.blankets import blanket
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.export.answer import CAUTION, present
 from mbcore.ui.blanket import views
+from mbcore.ui.blanket.candidates import candidates_control
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import study_sidebar
 from mbcore.ui.panel.view import PANEL_VIEW, show_panel
@@ -29,9 +30,9 @@ def show() -> None:
     with st.sidebar:
         method = method_control("method", BLANKETS)
         options = {each.name: parameter_control(each) for each in method.parameters if each.steps}
-        if folded := [each for each in method.parameters if not each.steps]:
-            with st.expander("More settings"):
-                options |= {each.name: parameter_control(each) for each in folded}
+        with st.expander("More settings"):
+            options |= {each.name: parameter_control(each) for each in method.parameters if not each.steps}
+            options["among"] = candidates_control(study)
 
     found = study.require("blanket", blanket, doing="Finding the blanket", method=method.name, **options)
     answer = present(found, study.data)
@@ -39,13 +40,13 @@ def show() -> None:
     view = draw_views()
     if view == "Blanket":
         views.against_truth(study, found)
-        views.picture(study, answer)
+        views.picture(study, found, answer)
     elif view == "Stability":
         views.stability(study, method.name, options)
     else:
-        views.side_by_side(study, found)
-    notes([*found.notes, *id_notes(found.members), advice(found.effective_samples), CAUTION])
-    views.tables(found, answer.table)
+        views.side_by_side(study, found, options["among"])
+    notes([*found.notes, *id_notes(found.genes), views.method_advice(study, found), CAUTION])
+    views.tables(answer)
     programmes = dict(zip(found.programmes["programme"], found.programmes["genes"], strict=True))
     pathways(study, "blanket", programmes or {"The blanket": found.members})
     show_card(study, found)

@@ -2,16 +2,21 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from mbcore.blankets import Blanket, blanket
+from mbcore.blankets import Blanket, advice, blanket
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.rankers import RANKERS
+from mbcore.core.progress import Progress
 from mbcore.core.text import listing
+from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors
+from mbcore.data.targets import Target
 from mbcore.evaluation import accuracy, gene_stability
 from mbcore.evaluation.resampling import RESAMPLES
 from mbcore.export.answer import TOP, Answer, known_blanket
+from mbcore.export.answers.blanket import leads_with_programmes, programme_figure
 from mbcore.figures.blanket import agreement_figure
 from mbcore.figures.ranking import bars
 from mbcore.ui.frame import PAGES, refusals
@@ -20,6 +25,13 @@ from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import parameter_control, several
 from mbcore.ui.widgets.tables import table
+
+_MEANINGS = {
+    "Groups": "are one finding each: the data cannot tell which of their genes it is.",
+    "Programmes": "are many genes that move together, and with the target. No one of them need act on it.",
+    "Near misses": "have some support, but not enough to be listed.",
+    "Stand-ins": "are so like a member that either could be the true one.",
+}
 
 
 def against_truth(study: Study, found: Blanket) -> None:
@@ -38,7 +50,7 @@ def _tally(genes: list[str], kind: str) -> str:
     return f"{len(genes)} {kind} ({listing(genes, 4)})" if genes else f"0 {kind}"
 
 
-def side_by_side(study: Study, found: Blanket) -> None:
+def side_by_side(study: Study, found: Blanket, among: list[str] | None) -> None:
     labels = {name: method.label for name, method in BLANKETS.items()}
     chosen = several("beside", "Methods", labels, ["auto", "iamb", "hiton-mb", "exccd", "incd"])
     members = {labels[found.method]: found.members}
@@ -46,7 +58,9 @@ def side_by_side(study: Study, found: Blanket) -> None:
         size: dict[str, Any] = {"size": len(found.members) or 5} if name in RANKERS else {}
         with refusals():
             doing = f"Running {labels[name]}"
-            if name != found.method and (other := study.run(name, blanket, doing=doing, method=name, **size)):
+            if name != found.method and (
+                other := study.run(name, blanket, doing=doing, method=name, among=among, **size)
+            ):
                 members[labels[name]] = other.members
     chart(agreement_figure(members), "blanket", clickable=True)
     st.caption(
@@ -66,22 +80,31 @@ def stability(study: Study, method: str, options: dict[str, Any]) -> None:
         notes(stable.notes[-1:])
 
 
-def picture(study: Study, answer: Answer) -> None:
-    if answer.genes or known_blanket(study.data, study.target_name):
+def picture(study: Study, found: Blanket, answer: Answer) -> None:
+    if found.members or len(found.programmes) or known_blanket(study.data, study.target_name):
         chart(answer.figure(), "blanket", clickable=True)
-    if not answer.genes and st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
+    elif st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
         st.switch_page(PAGES["Ranked genes"])
+    if len(found.programmes) and not leads_with_programmes(found):
+        with st.expander("The genes that lead the programme"):
+            chart(programme_figure(found, study.data), "programme", clickable=True)
 
 
-def tables(found: Blanket, members: pd.DataFrame) -> None:
-    if found.members:
-        filled = members.loc[:, (members.notna() & (members != "")).any()]
-        table(filled, "members")
-    extras = {
-        "**Near misses** have some support, but not enough to be listed.": found.near_misses,
-        "**Stand-ins** are so like a member that either could be the true one.": found.stand_ins,
-    }
-    for order, (meaning, rows) in enumerate(extras.items()):
+def method_advice(study: Study, found: Blanket) -> str:
+    factors: int | None = found.factors
+    if found.method != "auto" and not found.few:
+        factors = study.run("factors", _count_factors, doing="Looking for hidden factors")
+    return advice(found.effective_samples, found.samples, factors or 0)
+
+
+def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
+    return len(hidden_factors(encode(data, target)))
+
+
+def tables(answer: Answer) -> None:
+    for title, rows in {"Members": answer.table, **answer.more}.items():
         if len(rows):
-            st.markdown(meaning)
-            table(rows, f"extra-{order}")
+            if title in _MEANINGS:
+                st.markdown(f"**{title}** {_MEANINGS[title]}")
+            filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
+            table(filled, title.lower().replace(" ", "-"), opens=["gene"] if "gene" in rows else [])

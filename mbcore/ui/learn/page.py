@@ -1,6 +1,6 @@
 """The lessons of the Learn page. Each leads with its point, then a control or two, then what happened."""
 
-from mbcore.ui.learn import blanket, correlation, limits, separation, stepping
+from mbcore.ui.learn import blanket, correlation, limits, separation, stepping, tissue
 from mbcore.ui.learn.parts import choice
 
 LESSONS = {
@@ -9,6 +9,7 @@ LESSONS = {
     "blanket": ("3 · Markov blanket", blanket.show),
     "pc": ("4 · PC, step by step", stepping.show),
     "limits": ("5 · Settings and limits", limits.show),
+    "tissue": ("6 · Real tissue", tissue.show),
 }
 
 
