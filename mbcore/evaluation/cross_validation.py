@@ -249,7 +249,7 @@ def _fold(
     try:
         if method != BASELINE:
             with suppress(Untestable):
-                genes = cut(chosen[method](training, target, progress), size)
+                genes = cut(chosen[method](training, target, progress, whole=True), size)
         return genes, held_out_scores(pool, target, genes, fold_of == fold)
     except DataError as refusal:
         return str(refusal)

@@ -25,7 +25,6 @@ _NUMBERS = {
 }
 _SHARES = {
     "support": "How sure it is that this is tied to the target. It is not about the direction.",
-    "group_support": "How sure it is that this gene, or one that could take its place, belongs.",
     "share": "How likely this gene is to be the one, if one of its group belongs.",
     "explained": "How much of the variation in the target goes with this programme.",
     "frequency": "The share of subsets of the samples in which it was found.",
