@@ -57,9 +57,16 @@ def test_a_crossed_design_is_not_two_measures(scale):
     assert samples_in(frame) == list(frame)
 
 
+@pytest.mark.parametrize("samples", [TISSUES, [f"{tissue}_{run}" for tissue in TISSUES[:3] for run in "12"]])
+def test_close_replicates_are_neither_summaries_nor_copies(samples):
+    counts = RANDOM.poisson(1000 * MEANS[:, [0, 0, 1, 1, 2, 2]])
+    frame = pd.DataFrame(counts, table().index, samples).assign(Span=RANDOM.integers(500, 9000, 200))
+    assert samples_in(frame, odd_columns="drop") == samples
+
+
 def test_split_evidence_is_a_question():
     frame = table().assign(Span=RANDOM.integers(500, 9000, 200))
-    with pytest.raises(Question, match=r"veh_1.*Span") as asked:
+    with pytest.raises(Question, match=r"Span.*veh_1") as asked:
         samples_in(frame)
     answers = [samples_in(frame, odd_columns=answer) for answer in asked.value.choices]
     assert answers == [[*SAMPLES, "Span"], SAMPLES, ["Span"]]

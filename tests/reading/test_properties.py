@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import mbcore
 from mbcore.data.reading import describe
 from tests.reading.files import read
+from tests.reading.test_cases import CASES
 
 ROUNDS = int(os.environ.get("MBCORE_FUZZ_ROUNDS", "60"))
 MATRIX = 'gene,s1,s2,s3\ng1,1,2.5,3\ng2,4,NA,6\n"g,3",7,8,9\n'
@@ -33,6 +34,19 @@ ORIGINALS = {
     "geo": ("content", GEO),
     "gct 1.2": ("content", "#1.2\n2\t2\nName\tDescription\ta\tb\ng1\tx\t1\t2\ng2\ty\t3\t4\n"),
     "gct 1.3": ("content", "#1.3\n2\t2\t1\t1\nid\tsymbol\ta\tb\ndose\tna\t1\t2\ng1\tX\t1\t2\ng2\tY\t3\t4\n"),
+    **{
+        name: ("content", (CASES / name).read_text(encoding="utf-8"))
+        for name in (
+            "olink_wide.csv",
+            "nanostring_collector.csv",
+            "mothur.shared",
+            "dataset.soft",
+            "counts_and_cpm.csv",
+            "ratio_columns.csv",
+        )
+    },
+    "long": ("content", "sample,gene,Ct,day\na,x,1,1\na,y,2,1\nb,x,3,2\nb,y,Undetermined,2\n"),
+    "sif": ("truth", "g1 pd g2 g,3\ng2\n"),
     "cls": ("samples", "3 2 1\n# A B\n0 1 0\n"),
     "numeric cls": ("samples", "#numeric\n#dose\n1 2 3\n"),
     "sample sheet": ("samples", "id;group;age\ns1;a;3,5\ns2;b;4\ns3;b;\n"),

@@ -13,7 +13,7 @@ FEWEST_ROWS = 10  # fewer genes show too little of a column
 MOST_ROWS = 1000
 MOST_VALUES = 50_000  # enough to tell kinds of column apart, in a few milliseconds
 OTHER_LEVEL = 1.3  # powers of ten: twentyfold
-ROUNDING = 0.03  # the share of the samples' scatter that a formula may miss by
+ROUNDING = 0.03  # the share of a column's spread that a formula may miss by
 SMALL = 10_000  # larger values are often rounded, whatever they measure
 
 CONSTANT, SHARES, SIGNED, WHOLE, FRACTIONS = (
@@ -110,10 +110,14 @@ def _is_summary(own: Floats, rest: Floats) -> bool:
     if rest.shape[1] < 2 or np.count_nonzero(own) < FEWEST_ROWS + rest.shape[1] or np.ptp(own) == 0:
         return False
     evening = 1 / (np.abs(rest).mean(axis=1) + 1)  # or the strongest genes alone would be fitted
-    terms = np.c_[rest, np.ones(len(own))]
-    fit = np.linalg.lstsq(terms * evening[:, None], own * evening)[0]
-    missed, scatter = own - terms @ fit, (rest.std(axis=1) * evening).mean()
-    if not ((missed * evening).std() < ROUNDING * scatter and missed.std() < ROUNDING * own.std()):
+    terms, own = np.c_[rest, np.ones(len(own))] * evening[:, None], own * evening
+    fit = np.linalg.lstsq(terms, own)[0]
+    nearest = np.abs(own @ terms[:, :-1] / np.linalg.norm(terms[:, :-1], axis=0).clip(1e-12)).argmax()
+    twin = terms[:, [nearest, -1]]  # a replicate is fitted well too, but nearly as well by one column
+    missed, by_one = own - terms @ fit, own - twin @ np.linalg.lstsq(twin, own)[0]
+    if not (
+        missed.std() < 0.1 * by_one.std() and (missed / evening).std() < ROUNDING * (own / evening).std()
+    ):
         return False
     weights = fit[:-1] / np.abs(fit[:-1]).max()
     return bool((np.abs(weights) > 0.1).sum() > 1 and (weights.min() > -0.1 or abs(weights.sum()) < 0.1))
@@ -130,7 +134,7 @@ def are_copies(first: Behaviour, second: Behaviour) -> bool:
     if rows.sum() < FEWEST_ROWS:
         return False
     own, other = (_interaction(np.log(each.values[rows])) for each in (first, second))
-    return bool(np.median(np.abs(own - other)) < ROUNDING * np.median(np.abs(own)))
+    return bool(np.median(np.abs(own - other)) < ROUNDING / 3 * np.median(np.abs(own)))
 
 
 def are_in_step(first: Behaviour, second: Behaviour) -> bool:

@@ -166,7 +166,7 @@ def _unlike_the_genes(table: Table, numeric: np.ndarray) -> list[int]:
 def _never_detected(body: Grid) -> np.ndarray:
     """The columns that say Undetermined or <LOD throughout. They are genes, though they hold no number."""
     found = body.is_text & (body.tally[TEXT] == 0)
-    for place in np.flatnonzero(found):
+    for place in np.flatnonzero(found).tolist():
         words = set(body.words[body.codes[body.kinds(place) > GAP, place]])
         found[place] = len(words) == 1 and np.isinf(_limits(np.array(list(words)))).all()
     return np.asarray(found)

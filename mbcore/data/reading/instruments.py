@@ -72,10 +72,11 @@ def olink_matrix(grid: Grid, layout: Layout) -> Matrix | None:
     assays, ids = grid.row(keys.index("assay")), grid.row(keys.index("olinkid"))
     labels = grid.column(0)
     start = 1 + max(row for row, key in enumerate(keys) if key in ("assay", "olinkid", "uniprotid", "unit"))
+    filled = (grid.codes[:, 1:] != BLANK).any(axis=1)
     rows = [
         row
         for row in range(start, len(labels))
-        if labels[row] and not OLINK_FOOTER.fullmatch(names.squeeze(labels[row]))
+        if labels[row] and filled[row] and not OLINK_FOOTER.fullmatch(names.squeeze(labels[row]))
     ]
     table, notes = Table(assays, grid.take(rows)), list[str]()
     proteins = table.columns([place for place, id in enumerate(ids) if id.startswith("OID")])

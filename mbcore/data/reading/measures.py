@@ -24,7 +24,7 @@ ALL, PLAIN = "all", "plain"  # every set is samples; the set whose titles are th
 MOST_TRIES = 30
 MOST_COMPARED = 12  # samples of each set
 BREAK = re.compile(r"[\W_]+|(?<=[a-z\d])(?=[A-Z][A-Za-z]{2})")
-NAMED, UNCLEAR = "its title names another measure", "unclear"
+NAMED, UNCLEAR = "their titles name another measure", "unclear"
 
 Sets = dict[str, list[int]]  # what a set's titles share → its columns, in one order of samples
 
@@ -55,7 +55,11 @@ def one_measure(table: Table, places: list[int], chosen: str | None, reading: di
         reading["evidence"]["Each sample once"] = (
             f"Read {choices[chosen]}, as chosen." if chosen else f"Read {choices[best]}. Not {why}."
         )
-        return _only(chosen or best, sets, table.header, places)
+        kept = _only(chosen or best, sets, table.header, places)
+        if lone := sorted(set(places).difference(kept, *sets.values())):
+            found = listing((table.header[place] for place in lone), 8)
+            reading["evidence"]["Not measured like the samples"] = f"{found}."
+        return kept
     if chosen not in (None, ALL):
         raise DataError("It has one measure of each sample. Leave out the option measure.")
     return places
@@ -119,7 +123,8 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     is_sure = len(named) == 2 or names.is_surely_measure(f"{best} {label}")
     if is_sure and any(named) and (all(named) or names.measure_words(" ".join(ours & theirs))):
         return NAMED
-    if not first.is_telling:
+    are_replicates = all(len(word) == 1 or word[-1].isdigit() for word in ours ^ theirs)
+    if not first.is_telling or (are_replicates and _kind(first) == _kind(second)):
         return ""
     if behaviour.are_copies(first, second) or behaviour.are_in_step(first, second):
         return "the same values, rescaled"
@@ -128,6 +133,8 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     other_kind = kinds[0].isdisjoint(kinds[1]) and len(kinds[1]) == 1
     if behaviour.SIGNED in kinds[0] | kinds[1] and min(first.negative.mean(), second.negative.mean()) > 0.02:
         other_kind &= behaviour.SHARES in kinds[0] | kinds[1]  # both have negatives, one a few more
+    if kinds[0] | kinds[1] == {behaviour.WHOLE, behaviour.FRACTIONS}:  # large values may only be rounded
+        other_kind &= abs(first.whole.mean() - second.whole.mean()) > 0.8
     is_statistic = _kind(second) in (behaviour.SHARES, behaviour.SIGNED)
     if other_kind and (any(named) or (is_statistic and not numbered)):
         return f"{_kind(second)}, unlike the samples"

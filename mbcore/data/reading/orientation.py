@@ -78,7 +78,7 @@ def _replicates(axis: Axis) -> str:
     parts = [re.fullmatch(r"(.+[\W_]|.{2,}\D)0?(\d{1,2})", label[:200]) for label in axis.labels[:300]]
     sizes = Counter(part[1] for part in parts if part)
     numbered = [part[0] for part in parts if part and 0 < int(part[2]) <= sizes[part[1]] > 1]
-    grouped = len(numbered) > 0.7 * len(parts) and sum(size > 1 for size in sizes.values()) > 1
+    grouped = len(numbered) > 0.6 * len(parts) and sum(size > 1 for size in sizes.values()) > 1
     return f"{listing(numbered, 3)} are numbered within groups" if grouped else ""
 
 
@@ -102,7 +102,7 @@ def _levels(axis: Axis) -> str:
 
 def _some_are_alike(values: Floats) -> bool:
     """Whether a third of the rows share a range and agree, as samples do beside their statistics."""
-    if not len(values) < values.shape[1] / 2:
+    if not 0 < 2 * len(values) <= values.shape[1]:
         return False
     seen = Behaviour(np.where(np.isfinite(values), values, np.nan).T)
     near = np.abs(seen.spans[:, None] - seen.spans).max(axis=2) < 0.15
@@ -190,7 +190,8 @@ def _without_row_names(rows: Axis, columns: Axis, evidence: dict[str, str]) -> s
     own, other = _spread_of_levels(rows.values)
     is_tall = len(rows.labels) > 5 * len(columns.labels) > 0
     like_genes = is_tall and own > max(0.65, 10 * other) and not (rows.values < 0).any()
-    if like_genes or signs[0] or (any(signs) and not short and not _levels(columns)):
+    measured = sum(map(names.is_surely_measure, columns.ends)) > 1 and _some_are_alike(columns.values)
+    if like_genes or measured or signs[0] or (any(signs) and not short and not _levels(columns)):
         question = "The rows have no names, and the columns look like samples. What is a row?"
         raise Question(question, "orientation", ORIENTATIONS)
     evidence["No row names"] = "The rows have no names, so they are taken as samples."

@@ -52,7 +52,7 @@ def without_strangers(
     reading["evidence"]["Columns that behave alike"] = f"{samples} hold {seen.kinds[core[0]]}{tracking}."
     if doubtful and answer is None:
         odd, why = listing((titles[column] for column in doubtful), 3), next(iter(doubtful.values()))
-        question = f"These columns differ from {samples}: {odd}. They show {why}. Are they samples?"
+        question = f"Are these columns samples: {odd}? Unlike {samples}, they show {why}."
         raise Question(question, "odd_columns", ODD_COLUMNS)
     if doubtful:
         reading["odd_columns"] = answer
@@ -99,7 +99,7 @@ def _judged(
     commonest, uses = shapes.most_common(1)[0]
     has_pattern = uses > MOST * len(core) and commonest != WORD
     usual = {column for column in core if shapes[shape(titles[column])] == uses}
-    out, doubtful = _of_other_measures(titles, core), {}
+    out, doubtful = _of_other_measures(titles, core), dict[int, str]()
     loners = [
         column
         for column, title in enumerate(titles)
