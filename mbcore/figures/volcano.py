@@ -12,7 +12,7 @@ from mbcore.figures import theme
 _SMALLEST_P = 1e-300
 _CELLS = 250, 150  # across and up; of the points in one cell only the first can be seen, so only it is sent
 _MOST_LABELS = 12
-_LEADERS = 6  # labelled if there is no blanket
+_LEADERS = 6  # labelled after the members, where there is room
 _LABEL_ROOM = 0.1, 0.045  # of the chart's width and height
 
 
@@ -42,7 +42,7 @@ def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
         edge = {"color": "black", "width": 1.5}
         marker = {"color": theme.ORANGE, "size": 13, "symbol": "diamond", "line": edge}
         traces.append(_points(table[direct], f"In the Markov blanket ({direct.sum():,})", marker))
-    named = table[direct].head(_MOST_LABELS) if direct.any() else table[found].head(_LEADERS)
+    named = pd.concat([table[direct].head(_MOST_LABELS), table[found].head(_LEADERS)])
     return theme.figure(
         traces,
         460,
