@@ -52,7 +52,7 @@ RELAPSE_GENES = 3000  # the most variable
 EXPORT_ALL = """load("ALL/data/ALL.rda"); load("annotate/data/hgu95All.rda")
 write.csv(t(ALL@assayData$exprs), "values.csv"); write.csv(ALL@phenoData@data, "patients.csv")
 write.csv(data.frame(gene = unlist(eapply(hgu95All, head, 1))), "entrez.csv")"""
-LEADING_PROBES = {  # of the leukaemias, with accessions that org.Hs.eg.db lacks; named from their descriptions
+LEADING_PROBES = {  # of the leukaemias; org.Hs.eg.db lacks their accessions, so their descriptions name them
     "M27891_at": "CST3",
     "M63138_at": "CTSD",
     "U50136_rna1_at": "LTC4S",
