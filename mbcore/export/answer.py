@@ -35,6 +35,7 @@ class Answer:
     edges: pd.DataFrame | None = None
     more: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by title
     least_frequency: float | None = None  # set if a graph was resampled, and cut at this frequency
+    own_code: list[str] | None = None  # lines that make `result`, if one call of `function` does not
 
 
 @singledispatch

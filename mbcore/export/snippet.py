@@ -60,12 +60,17 @@ def _is_guessed(target: Target, data: Dataset) -> bool:
 
 def snippet(answer: Answer, *, with_pasted: bool = False) -> str:
     """A pasted table is written out only if asked for, so that a report does not give away the data."""
+    lines = _data_lines(answer.data, with_pasted)
+    return "\n".join([*lines, *(answer.own_code or _result_lines(answer)), ""])
+
+
+def _result_lines(answer: Answer) -> list[str]:
     call = repeating_call(answer)
     options = _shortened(call.options, answer.result.target, answer.data.genes)
     takes_data_first = next(iter(inspect.signature(getattr(mbcore, call.function)).parameters)) == "data"
     given = _arguments((), options)
     arguments = ", ".join(["data", *given] if takes_data_first else [*given, "data=data"])
-    lines = _data_lines(answer.data, with_pasted)
+    lines = []
     if any(map(_is_own_function, _values_in(options.get("methods")))):
         lines.append("# Put your own function in place of each ...")
     lines.append(f"result = mbcore.{call.function}({arguments})")
@@ -73,8 +78,8 @@ def snippet(answer: Answer, *, with_pasted: bool = False) -> str:
         lines.append(f"print(result.{'table' if hasattr(answer.result, 'table') else 'edges'})")
     else:
         lines.append(f"edges = mbcore.with_support(result.edges, mbcore.edge_stability({arguments}))")
-        lines += [f"edges = edges[edges['frequency'] >= {_literal(answer.least_frequency)}]", "print(edges)"]
-    return "\n".join([*lines, ""])
+        lines += [f"edges = edges[edges['frequency'] >= {literal(answer.least_frequency)}]", "print(edges)"]
+    return lines
 
 
 def _data_lines(data: Dataset, with_pasted: bool) -> list[str]:
@@ -84,7 +89,7 @@ def _data_lines(data: Dataset, with_pasted: bool) -> list[str]:
         if given and isinstance(given[0], Pasted):
             if with_pasted:
                 imports = ["import io", "", *imports]
-                given = (_Source(f"io.StringIO({_literal(given[0].text)})"), *given[1:])
+                given = (_Source(f"io.StringIO({literal(given[0].text)})"), *given[1:])
             else:
                 lines.append("# Save the cells that you pasted under this name.")
         arguments = _arguments(given, options)
@@ -101,11 +106,11 @@ def _data_lines(data: Dataset, with_pasted: bool) -> list[str]:
 
 def _shortened(options: dict[str, Any], target: str | None, genes: list[str]) -> dict[str, Any]:
     """An arrow forbidden between the target and every gene is one expression, not 20,000 pairs."""
-    forbidden, name = set(map(tuple, options.get("forbidden", ()))), _literal(target)
+    forbidden, name = set(map(tuple, options.get("forbidden", ()))), literal(target)
     for way, pair in ((1, f"({name}, gene)"), (-1, f"(gene, {name})")):
         every = {(target, gene)[::way] for gene in genes if gene != target}
         if every and every <= forbidden:
-            rest = f" + {_literal(sorted(forbidden - every))}" if forbidden - every else ""
+            rest = f" + {literal(sorted(forbidden - every))}" if forbidden - every else ""
             return options | {
                 "forbidden": _Source(f"[{pair} for gene in data.genes if gene != {name}]{rest}")
             }
@@ -115,16 +120,17 @@ def _shortened(options: dict[str, Any], target: str | None, genes: list[str]) ->
 def _arguments(given: tuple[Any, ...], options: Mapping[str, Any]) -> list[str]:
     if not all(name.isidentifier() and not keyword.iskeyword(name) for name in options):
         raise ValueError("an option's name is not an identifier")
-    named = [f"{name}={_literal(value)}" for name, value in options.items() if not _is_empty(value)]
-    return [*map(_literal, given), *named]
+    named = [f"{name}={literal(value)}" for name, value in options.items() if not _is_empty(value)]
+    return [*map(literal, given), *named]
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
+    """Source for a value. What has none, such as a function, becomes `...`."""
     match value:
         case _Source():
             return value
         case np.generic() | np.ndarray():
-            return _literal(value.tolist())
+            return literal(value.tolist())
         case str() | os.PathLike():
             return repr(str(value))
         case float() if not math.isfinite(value):
@@ -137,13 +143,13 @@ def _literal(value: Any) -> str:
             }
             return f"mbcore.{type(value).__name__}({', '.join(_arguments((), fields))})"
         case Mapping():
-            return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"
+            return "{" + ", ".join(f"{literal(key)}: {literal(each)}" for key, each in value.items()) + "}"
         case tuple():
-            return f"({_literal(value[0])},)" if len(value) == 1 else f"({', '.join(map(_literal, value))})"
+            return f"({literal(value[0])},)" if len(value) == 1 else f"({', '.join(map(literal, value))})"
         case set() | frozenset():
-            return _literal(sorted(value, key=str))
+            return literal(sorted(value, key=str))
         case list() | range():
-            return f"[{', '.join(map(_literal, value))}]"
+            return f"[{', '.join(map(literal, value))}]"
     return "..."
 
 
@@ -156,4 +162,4 @@ def _values_in(methods: Any) -> list[Any]:
 
 
 def _is_own_function(method: Any) -> bool:
-    return _literal(method) == "..."
+    return literal(method) == "..."

@@ -22,6 +22,8 @@ ANALYSES = {
     "edge_stability": lambda data: mbcore.edge_stability(data, alpha=0.01, resamples=3),
     "compare": lambda data: mbcore.compare(data, ["lacZ"], ["iamb", "incd"], [40], repeats=2),
     "cross_validate": lambda data: mbcore.cross_validate(data, "lacZ", ["iamb"], folds=2),
+    "panel": lambda data: mbcore.panel(data, "stage", size=3),
+    "validate": lambda data: ANALYSES["panel"](data).validate(data),
     "batch": lambda data: mbcore.batch(data, ["lacZ", mbcore.Classes("stage")], "iamb"),
 }
 

@@ -100,7 +100,11 @@ def test_a_result_comes_back_as_it_was(name, results, data, tmp_path):
 
 
 @pytest.mark.parametrize("name", ANALYSES)
-def test_the_code_reproduces_a_result_from_the_files_and_from_the_study(name, results, data, tmp_path):
+def test_the_code_reproduces_a_result_from_the_files_and_from_the_study(
+    name, results, data, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    mbcore.save(results["panel"], data, "panel.mbcore")  # which a validation needs
     mbcore.save(results[name], data, tmp_path / "study.mbcore")
     for answer in (present(results[name], data), present(*mbcore.load(tmp_path / "study.mbcore"))):
         pd.testing.assert_frame_equal(present(run(snippet(answer)), data).table, answer.table)
@@ -110,12 +114,17 @@ def test_the_code_reproduces_a_result_from_the_files_and_from_the_study(name, re
 @pytest.mark.parametrize("name", ANALYSES)
 def test_a_result_is_written_in_the_formats_that_suit_it_and_refused_in_others(name, results, data):
     answer = present(results[name], data)
-    for ending in FORMATS.keys() - {"png", "svg", "tsv", "mbcore"}:
+    for ending in FORMATS.keys() - {"png", "svg", "tsv", "rnk", "mbcore"}:
         if ending in documents_for(answer):
             assert FORMATS[ending].write(answer) or (ending == "txt" and not answer.genes)
         else:
             with pytest.raises(mbcore.DataError, match="This result is not a"):
                 FORMATS[ending].write(answer)
+
+
+def test_a_reopened_panel_predicts_as_it_did(results, data):
+    panel, other = reopened(SavedStudy(data, results["panel"])).result, data.take(range(20))
+    assert panel.predict(other).equals(results["panel"].predict(other))
 
 
 def test_a_reopened_graph_explains_itself(file, results):
