@@ -5,6 +5,7 @@ from .blankets import true_blanket as true_blanket
 from .core.errors import Cancelled as Cancelled
 from .core.errors import DataError as DataError
 from .core.progress import Progress as Progress
+from .data.annotating import annotate as annotate
 from .data.dataset import Dataset as Dataset
 from .data.examples import example as example
 from .data.preparation import prepare as prepare
