@@ -21,6 +21,7 @@ from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import control, gene_control, switch
+from mbcore.ui.widgets.pathways import pathways
 
 _HOPS = {0: "The whole graph", 1: "Direct neighbours", 2: "Within 2 links", 3: "Within 3 links"}
 _FREQUENCIES = [step / 10 for step in range(11)]
@@ -53,7 +54,8 @@ class NetworkView:
         data, small = study.data, len(study.data.genes) <= SMALL_GRAPH
         hops = control(st.selectbox, "hops", "Show", list(_HOPS), 0 if small else 2, format_func=_HOPS.get)
         centre = (
-            gene_control("centre", "Centre on a gene", study.variables, "The target") or study.target_name
+            gene_control("centre", "Centre on a gene", study.variables, "The target", data)
+            or study.target_name
         )
         scored = data.truth is not None and switch(
             "score", "Colour by the known graph", not data.truth.graph.get("partial")
@@ -84,6 +86,8 @@ class NetworkView:
             st.html(_ZOOM_LABELS, unsafe_allow_javascript=True)
         _key_to_the_picture(answer, large)
         notes(remarks)
+        if centre and self.hops:
+            pathways(self.study, "graph", {f"The genes around {centre}": list(shown)})
         return replace(answer, figure=lambda: figure)
 
     def _resampled(self, answer: Answer, options: dict[str, Any]) -> Answer:
