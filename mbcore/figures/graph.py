@@ -1,17 +1,22 @@
-"""Pictures of a PC graph, of its dependence on α, and of the effects read from it."""
+"""Pictures of a graph and its modules, of its dependence on α, of its effects, and of regulators."""
 
+import math
 from collections.abc import Iterable
+from itertools import islice
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mbcore.core.text import count, listing
+from mbcore.evaluation.steady_graph import how_often
 from mbcore.figures import theme
 from mbcore.figures.layout import Places, arrange
 from mbcore.figures.network import KINDS, TARGET, EdgeStyle, NodeStyle, network_figure
 
 SMALL_GRAPH = 60  # nodes that are readable all at once
+MOST_MODULES, _TIES_OF_A_MODULE = 40, 2
 STATUSES = {
     "right": EdgeStyle("Right", theme.GREEN),
     "unoriented": EdgeStyle("Right but for the arrow", theme.SKY),
@@ -37,19 +42,56 @@ def graph_figure(
     """The `edges` within `shown`. Their status, if given, sets the colour, and their frequency the weight."""
     edges = edges[edges["source"].isin(list(shown)) & edges["target"].isin(list(shown))]
     statuses = edges["status"].fillna(edges["kind"]) if "status" in edges else edges["kind"]
-    styles = [(KINDS | STATUSES)[each] for each in statuses]
+    styles = list(map(_style, statuses, edges["kind"]))
     edges = edges.assign(style=styles, hover=[style.legend for style in styles])
-    if "status" in edges:  # an arrowhead always stands for something that PC found
+    if "status" in edges:  # an arrowhead always stands for something that was found
         edges = edges.assign(kind=edges["kind"].mask(edges["status"] == "missing", "undirected"))
     if "frequency" in edges:
-        frequency = ["" if pd.isna(each) else f"; in {each:.0%} of resamples" for each in edges["frequency"]]
-        edges = edges.assign(weight=edges["frequency"].fillna(0), hover=edges["hover"] + frequency)
+        rows = edges[["hover", "kind", "frequency", "forward"]].to_numpy()
+        hover = [text if pd.isna(link[1]) else f"{text}. {how_often(*link)}" for text, *link in rows]
+        edges = edges.assign(weight=edges["frequency"].fillna(0), hover=hover)
     near = set(shown[centre]) if centre else set()
     order = sorted(shown, key=lambda node: (node != centre, node not in near, -shown.degree[node], node))
     nodes = {
         node: TARGET._replace(legend=theme.text(node)) if node == centre else NodeStyle() for node in order
     }
     return network_figure(places or arrange(shown), edges, nodes, height=540)
+
+
+def _style(status: str, kind: str) -> EdgeStyle:
+    """A conflict keeps its own line whatever the known graph says of it."""
+    if kind == "conflict" and status in STATUSES:
+        legend = "Extra" if status == "extra" else "Right link"
+        return EdgeStyle(f"{legend}; tests disagree on direction", STATUSES[status].colour, "longdashdot")
+    return (KINDS | STATUSES)[status]
+
+
+def modules_figure(modules: dict[str, list[str]], edges: pd.DataFrame) -> go.Figure:
+    """A disc for each of the largest modules, tied to those with which it shares most links."""
+    modules = dict(islice(modules.items(), MOST_MODULES))
+    home = {gene: name for name, genes in modules.items() for gene in genes}
+    ends = pd.DataFrame({side: edges[side].map(home) for side in ("source", "target")}).dropna()
+    ends = ends[ends["source"] != ends["target"]]
+    both_ways = pd.concat([ends, ends.set_axis(["target", "source"], axis=1)])
+    closest = both_ways.value_counts().groupby("source").head(_TIES_OF_A_MODULE)
+    ties = nx.empty_graph(modules)
+    ties.add_edges_from((a, b, {"links": links}) for (a, b), links in closest.items())
+    drawn = pd.DataFrame(ties.edges(data="links"), columns=["source", "target", "links"])
+    drawn = drawn.assign(
+        kind="undirected",
+        style=[EdgeStyle()] * len(drawn),
+        weight=drawn["links"] / drawn["links"].max(),
+        hover=[f"{count(links, 'link')} between these modules" for links in drawn["links"]],
+    )
+    largest = max(map(len, modules.values()))
+    return network_figure(
+        arrange(ties),
+        drawn,
+        {name: NodeStyle(scale=0.5 + math.sqrt(len(genes) / largest)) for name, genes in modules.items()},
+        hover={name: listing(genes, 8) for name, genes in modules.items()},
+        captions={name: f"+{len(genes) - 1}" for name, genes in modules.items()},
+        height=540,
+    )
 
 
 def alpha_figure(path: pd.DataFrame, alpha: float) -> go.Figure:
@@ -99,3 +141,30 @@ def influence_figure(table: pd.DataFrame, target: str) -> go.Figure:
 def _effects(table: pd.DataFrame) -> Iterable[str]:
     for gene, low, high in table[["gene", "low", "high"]].to_numpy():
         yield f"{theme.text(gene)}: from {low:+.2f} to {high:+.2f}"
+
+
+def regulation_figure(table: pd.DataFrame, named: str | None, chance: float) -> go.Figure:
+    """A bar for each link, named after its `named` end, or after both."""
+    ends = table[[named] if named else ["regulator", "target"]].to_numpy(object)
+    labels, rises = np.array([" → ".join(each) for each in ends]), table["correlation"].to_numpy() >= 0
+    ways = [
+        ("Rise together: may activate", theme.BLUE, rises),
+        ("One rises as the other falls: may repress", theme.ORANGE, ~rises),
+    ]
+    traces = [
+        go.Bar(
+            x=table["score"][rows],
+            y=np.flatnonzero(rows),
+            orientation="h",
+            width=0.8,
+            name=name,
+            marker_color=colour,
+            customdata=ends[rows, -1:],
+            hovertext=list(map(theme.text, labels[rows])),
+            hoverinfo="text+x",
+        )
+        for name, colour, rows in ways
+    ]
+    line = theme.vertical_line(chance) | {"name": "As far as chance reaches", "showlegend": True}
+    xaxis = {"title": "How far the link stands out (standard deviations)", "rangemode": "tozero"}
+    return theme.gene_rows(traces, labels.tolist(), xaxis=xaxis, shapes=[line], showlegend=True)

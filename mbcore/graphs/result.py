@@ -69,7 +69,7 @@ class Graph(Result):
         """With `kind` and `p_value` on each edge. A link without a direction is an edge each way."""
         graph = nx.DiGraph()
         graph.add_nodes_from(self.nodes)
-        for source, target, kind, p_value in self.edges.itertuples(index=False):
+        for source, target, kind, p_value in self.edges[["source", "target", "kind", "p_value"]].to_numpy():
             ways = [(source, target)] if kind == "directed" else [(source, target), (target, source)]
             graph.add_edges_from(ways, kind=kind, p_value=p_value)
         return graph

@@ -61,7 +61,7 @@ MAX_DEPTH = Parameter(
 AROUND = Parameter(
     "around",
     "Steps from the target",
-    "Search only this many links out from the target. Quick for any number of genes.",
+    "Search only this many links out from the target. Much quicker on a whole genome.",
     None,
     int,
     limits=(1, 1000),
@@ -99,9 +99,17 @@ GRAPHS = by_name(ORDER_SEARCH, PC)
 IDA = Method(
     "ida",
     "IDA",
-    "Bounds each gene's total effect over the directions that the PC graph leaves open.",
+    "Bounds each gene's total effect over the directions that the graph leaves open.",
     "mbcore.evaluation.stable_effects:bounds",
     PC.parameters,
     "Maathuis, Kalisch and Bühlmann (2009), Estimating high-dimensional intervention effects from "
     "observational data, Annals of Statistics 37",
+)
+REGULATORS = Method(
+    "regulators",
+    "Regulator ranking",
+    "Ranks the links from regulators to genes by how far each stands out from what the genome explains.",
+    "mbcore.graphs.regulation:rank_links",
+    citation="After Faith and others (2007), Large-scale mapping and validation of Escherichia coli "
+    "transcriptional regulation from a compendium of expression profiles, PLoS Biology 5",
 )
