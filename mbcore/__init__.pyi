@@ -31,6 +31,7 @@ from .export.study import load as load
 from .genes import Enrichment as Enrichment
 from .genes import enrich as enrich
 from .graphs import Graph as Graph
+from .graphs import Regulation as Regulation
 from .graphs import graph as graph
 from .graphs import pc as pc
 from .graphs import regulators as regulators

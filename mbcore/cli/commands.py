@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 import mbcore
+from mbcore.cli.waiting import forecast, reported_progress
 from mbcore.core.errors import DataError
 from mbcore.core.notes import Unfinished
 from mbcore.core.result import Result
@@ -72,6 +73,10 @@ def _run(options: Namespace) -> str:
             return _inspect(as_read, data, options)
         case "differential":
             return _differential(data, options)
+        case "graph" | "pc":
+            return _graph(data, options)
+        case "regulators":
+            return _regulators(data, options)
         case "panel":
             return _panel(data, options)
         case "enrich":
@@ -113,14 +118,34 @@ def _reopen(options: Namespace) -> Dataset:
 
 
 def _answer(data: Dataset, options: Namespace) -> str:
-    """`rank`, `blanket` and `pc`."""
-    target = options.target or data.target if options.command == "pc" else _target(data, options.target)
-    settings = _settings(options, "method", "required", "forbidden", "tiers")
-    answer = present(
-        getattr(mbcore, options.command)(data, target=target and _of_kind(target, options), **settings), data
+    """`rank` and `blanket`."""
+    target = _of_kind(_target(data, options.target), options)
+    return _told(
+        getattr(mbcore, options.command)(data, target, **_settings(options, "method")), data, options
     )
+
+
+def _graph(data: Dataset, options: Namespace) -> str:
+    """`graph` and `pc`."""
+    name, method = options.target or data.target, getattr(options, "method", "pc")
+    settings = _settings(options) | {"target": name and _of_kind(name, options)}
+    if method == "pc":
+        forecast(data, settings)
+    knowledge = _given(options, "required", "forbidden", "tiers")
+    with reported_progress() as progress:
+        return _told(mbcore.graph(data, method, progress=progress, **settings, **knowledge), data, options)
+
+
+def _regulators(data: Dataset, options: Namespace) -> str:
+    among = options.among and _names(options.among, data, options)
+    with reported_progress() as progress:
+        return _told(mbcore.regulators(data, among, progress=progress), data, options)
+
+
+def _told(result: Result, data: Dataset, options: Namespace) -> str:
+    answer = present(result, data)
     saved = _save(answer, options)
-    return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
+    return _printout(answer.sentence, answer.table, [*data.notes, *result.notes, *saved])
 
 
 def _differential(data: Dataset, options: Namespace) -> str:

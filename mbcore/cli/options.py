@@ -12,7 +12,7 @@ from mbcore.core.errors import DataError
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.declaration import Method, Parameter
 from mbcore.core.methods.differential import FDR
-from mbcore.core.methods.graphs import PC
+from mbcore.core.methods.graphs import GRAPHS, PC
 from mbcore.core.methods.panels import PANEL
 from mbcore.core.methods.preparation import STEPS
 from mbcore.core.methods.rankers import RANKERS
@@ -103,16 +103,16 @@ def _parser() -> argparse.ArgumentParser:
     enrich = command("enrich", "test which pathways a list of genes is rich in")
     enrich.add_argument("--list", nargs="+", required=True, help="genes, or files with one on each line")
     enrich.add_argument("--sets", help="a GMT file, in place of GO's biological processes")
-    pc = command("pc", "learn a causal graph", [PC])
-    for rule in ("required", "forbidden"):
-        pc.add_argument(f"--{rule}", nargs=2, action="append", metavar=("FROM", "TO"), help=f"a {rule} arrow")
-    pc.add_argument(
-        "--tier",
-        dest="tiers",
-        nargs="+",
-        action="append",
-        metavar="GENE",
-        help="one tier; repeat in time order",
+    graph = command("graph", "learn a causal graph", GRAPHS.values())
+    graph.add_argument("--method", choices=GRAPHS, default=next(iter(GRAPHS)), help=_DEFAULT)
+    keep = "do not remove hidden factors"
+    graph.add_argument("--keep-factors", dest="remove_factors", action="store_false", default=None, help=keep)
+    pc = command("pc", "learn a causal graph by the PC algorithm", [PC])
+    for sub in (graph, pc):
+        _add_knowledge_options(sub)
+    regulators = command("regulators", "rank the links from regulators to every gene")
+    regulators.add_argument(
+        "--among", nargs="+", help="regulators, or files with one on each line; by default the organism's"
     )
 
     batch = command("batch", "recover many targets' blankets as one edge table", BLANKETS.values())
@@ -128,11 +128,20 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--targets", nargs="+", help="names, or files with a name on each line")
         sub.add_argument("--scheduler", dest="executor", metavar="ADDRESS", help="a Dask scheduler to run on")
         sub.add_argument("--journal", help="keep finished work in this file, and carry on from it")
-    for sub in (rank, differential, blanket, pc, batch, compare, panel, enrich, show):
+    for sub in (rank, differential, blanket, graph, pc, regulators, batch, compare, panel, enrich, show):
         sub.add_argument("--out", type=Path, help=_OUT)
-    for sub in (rank, differential, blanket, pc, batch, compare, panel):
+    for sub in (rank, differential, blanket, graph, pc, batch, compare, panel):
         _add_target_options(sub)
     return parser
+
+
+def _add_knowledge_options(parser: argparse.ArgumentParser) -> None:
+    for rule in ("required", "forbidden"):
+        parser.add_argument(
+            f"--{rule}", nargs=2, action="append", metavar=("FROM", "TO"), help=f"a {rule} arrow"
+        )
+    tier = "one tier; repeat in time order"
+    parser.add_argument("--tier", dest="tiers", nargs="+", action="append", metavar="GENE", help=tier)
 
 
 def _add_target_options(parser: argparse.ArgumentParser) -> None:

@@ -31,6 +31,7 @@ TITLES = {  # of the result columns, for people
     "process": "Commonest process",
     "member": "Could replace",
     "similarity": "Similarity",
+    "regulator": "Regulator",
     "source": "From",
     "target": "To",
     "kind": "Kind",

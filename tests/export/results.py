@@ -13,6 +13,8 @@ ANALYSES = {
     "rank": lambda data: mbcore.rank(data, Contrast("stage", "III", against="I"), epsilon=0.01),
     "blanket": lambda data: mbcore.blanket(data, "lacZ"),
     "pc": lambda data: mbcore.pc(data, 0.01, required=[("lacA", "lacY")], target="lacZ"),
+    "graph": lambda data: mbcore.graph(data, forbidden=[("lacA", "lacY")], target="lacZ"),
+    "regulators": lambda data: mbcore.regulators(data, ["lacA", "sucA"]),
     "differential": lambda data: mbcore.differential(data, Survival("time", "event")),
     "enrich": lambda data: mbcore.enrich(["lacA", "lacY", "lacZ"], data, SETS),
     "influence": lambda data: mbcore.influence(data, "lacZ", resamples=3),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.core.methods.graphs import PC
+from mbcore.core.methods.graphs import GRAPHS
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.resampling import Stability
@@ -48,7 +48,7 @@ def _of_links(result: Stability, data: Dataset) -> Answer:
         data,
         result,
         "edge_stability",
-        PC,
+        GRAPHS[result.method],
         f"Found {_how_often(result)}: {count(len(stable), 'link')}, of {len(edges):,} that were ever found.",
         table,
         linked_genes(stable, target),

@@ -33,7 +33,7 @@ def _compile_then_load() -> None:
 def _use_each_method() -> None:
     from mbcore.export.answer import present
 
-    for method in (mbcore.blanket, mbcore.rank, mbcore.pc):
+    for method in (mbcore.blanket, mbcore.rank, mbcore.graph, mbcore.pc):
         for name in ("alarm", "leukemia", "random"):
             data = mbcore.prepare(mbcore.example(name), top=1000 if name == "leukemia" else None)
             present(method(data, target=str(data.target)), data).figure()

@@ -1,7 +1,7 @@
 """The parts of an answer: its sentence, picture and notes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -18,17 +18,25 @@ def headline(sentence: str) -> None:
         st.markdown(plain(sentence))
 
 
-def chart(figure: go.Figure, name: str, *, clickable: bool = False, wheel: bool = False) -> None:
+def chart(
+    figure: go.Figure,
+    name: str,
+    *,
+    clickable: bool = False,
+    wheel: bool = False,
+    on_click: Callable[[list[str]], None] | None = None,
+) -> None:
     """A plotly chart. If clickable, a point whose customdata is [gene] or [gene, gene] opens that card.
 
-    With `wheel`, the mouse wheel zooms the chart instead of scrolling the page.
+    With `wheel`, the mouse wheel zooms the chart instead of scrolling the page. `on_click` takes the
+    place of the card.
     """
     key = click_key(f"chart-{name}")
 
     def open_card() -> None:
         for point in st.session_state[key].selection.points[:1]:
             genes = point.get("customdata") or ()
-            session().open_card(genes.values() if isinstance(genes, dict) else genes)
+            (on_click or session().open_card)(list(genes.values() if isinstance(genes, dict) else genes))
 
     config = {"displaylogo": False, "scrollZoom": wheel}
     with st.container(key=f"figure-{name}"):
