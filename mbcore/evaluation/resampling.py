@@ -21,7 +21,7 @@ from mbcore.data.design import Untestable
 from mbcore.data.targets import Target, as_target
 from mbcore.evaluation.sampling import SEED, Pool, pool_of
 from mbcore.evaluation.selection import Selector, as_list, cut, selectors
-from mbcore.graphs import pc
+from mbcore.graphs import graph
 from mbcore.graphs.cost import pair_bytes
 
 Found = TypeVar("Found")
@@ -127,18 +127,19 @@ def edge_stability(
     data: Dataset | pd.DataFrame,
     *,
     target: str | Target | None = None,
+    method: str = "pc",
     resamples: int = RESAMPLES.default,
     seed: int = 0,
     executor: Workers = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Stability:
-    """The share of subsamples in which PC finds each link, and each of its two arrows.
+    """The share of subsamples that find each link, and each of its two arrows.
 
     Parameters
     ----------
-    data, target, progress, **options
-        As in `pc`: `alpha`, `test`, prior knowledge and so on.
+    data, target, method, progress, **options
+        As in `graph`: `alpha`, `test`, prior knowledge and so on. The method is PC unless named.
     resamples, seed, executor
         As in `gene_stability`.
 
@@ -150,7 +151,7 @@ def edge_stability(
     Raises
     ------
     DataError
-        If a subsample would be too small, and where `pc` would.
+        If a subsample would be too small, and where `graph` would.
 
     Examples
     --------
@@ -159,7 +160,8 @@ def edge_stability(
     ['source', 'target', 'frequency', 'forward', 'backward']
     """
     pool = pool_of(data, target)
-    find, more_bytes = partial(_edges, pool, options), pair_bytes(pool.source, options.get("around"))
+    find = partial(_edges, pool, {"method": method, **options})
+    more_bytes = pair_bytes(pool.source, options.get("around"))
     shares = resample(pool, find, SHARE, resamples, seed, executor, progress, more_bytes)
     rows, notes = [], list(pool.notes)
     if short := shares.pop(_CUT_SHORT, 0):
@@ -179,7 +181,7 @@ def edge_stability(
     rows.sort(key=lambda row: (-row[2], row[:2]))
     table = pd.DataFrame(rows, columns=["source", "target", "frequency", "forward", "backward"])
     return Stability(
-        method="pc",
+        method=method,
         **pool.basis,
         parameters=options | {"resamples": resamples, "seed": seed},
         notes=[*notes, _meaning(resamples, "link")],
@@ -193,7 +195,7 @@ def with_support(edges: pd.DataFrame, stability: Stability) -> pd.DataFrame:
     Parameters
     ----------
     edges : DataFrame
-        From `pc`.
+        From `graph` or `pc`.
     stability : Stability
         From `edge_stability`.
 
@@ -206,7 +208,7 @@ def with_support(edges: pd.DataFrame, stability: Stability) -> pd.DataFrame:
     --------
     >>> import mbcore
     >>> data = mbcore.example("asia")
-    >>> list(with_support(pc(data).edges, edge_stability(data, resamples=5)))[-3:]
+    >>> list(with_support(mbcore.pc(data).edges, edge_stability(data, resamples=5)))[-3:]
     ['frequency', 'forward', 'backward']
     """
     flipped = stability.table.rename(
@@ -258,12 +260,12 @@ def _edges(
     pool: Pool, options: dict[str, Any], sample: Dataset, progress: Progress
 ) -> list[tuple[str, str, bool]]:
     """Each link with its ends sorted and False, and each arrow from tail to head with True."""
-    graph = pc(sample, target=pool.target, progress=progress, **options)
+    found = graph(sample, target=pool.target, progress=progress, **options)
     progress.check()
-    edges = graph.edges[["source", "target", "kind"]].to_numpy().tolist()
+    edges = found.edges[["source", "target", "kind"]].to_numpy().tolist()
     links = [(min(a, b), max(a, b), False) for a, b, _ in edges]
     arrows = [(a, b, True) for a, b, kind in edges if kind == "directed"]
-    return links + arrows + ([] if graph.complete else [_CUT_SHORT])
+    return links + arrows + ([] if found.complete else [_CUT_SHORT])
 
 
 def _meaning(resamples: int, noun: str) -> Note:

@@ -11,19 +11,20 @@ import pandas as pd
 from mbcore.core.errors import DataError
 from mbcore.core.execution import Workers
 from mbcore.core.methods.declaration import Parameter
-from mbcore.core.methods.graphs import ALPHA, IDA
+from mbcore.core.methods.graphs import ALPHA, IDA, PC
 from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors, without_factors
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.evaluation.baselines import correlation
 from mbcore.evaluation.resampling import RESAMPLES, resample
 from mbcore.evaluation.sampling import Pool, pool_of
-from mbcore.graphs import Graph, pc
+from mbcore.graphs import Graph, graph
 from mbcore.graphs.effects import effect_bounds
 
 MOST_GENES = Parameter(
@@ -63,7 +64,8 @@ def influence(
     data: Dataset | pd.DataFrame,
     target: str | Target,
     *,
-    alpha: float = ALPHA.default,
+    method: str = "pc",
+    alpha: float | None = None,
     most_genes: int = MOST_GENES.default,
     resamples: int = RESAMPLES.default,
     seed: int = 0,
@@ -71,15 +73,15 @@ def influence(
     progress: Progress | None = None,
     **options: Any,
 ) -> Influence:
-    """Signed bounds on each gene's total effect on the target, by local IDA on the PC graph.
+    """Signed bounds on each gene's total effect on the target, by local IDA on the graph.
 
     A gene's stability is the share of half-samples, each with its own graph, in which it is among the 30
     strongest and clearly not zero.
 
     Parameters
     ----------
-    data, target, alpha, progress, **options
-        As in `pc`: `test`, `max_depth` and prior knowledge.
+    data, target, method, alpha, progress, **options
+        As in `graph`: `test`, `max_depth` and prior knowledge. The method is PC unless named.
     most_genes : int
         With more genes than this, only those most correlated with the target are used.
     resamples, seed, executor
@@ -111,10 +113,12 @@ def influence(
     pool = pool_of(data, target)
     variables = encode(pool.take(), pool.target)
     sign, notes = _reading(variables)
-    options = {"alpha": alpha, **options}
+    if method == PC.name and alpha is None:
+        alpha = ALPHA.default
+    options = {"method": method, "alpha": alpha, **options}
     find = partial(_leaders, pool, options, min(most_genes, RESAMPLED_GENES))
     shares = resample(pool, find, 0.5, resamples, seed, executor, progress)
-    table, graph = IDA.run(variables, progress, {"most": most_genes, **options})
+    table, learned = IDA.run(variables, progress, {"most": most_genes, **options})
 
     table["stability"] = table["gene"].map(shares).astype(float).fillna(0.0)
     table[["low", "high"]] = np.sort(sign * table[["low", "high"]].to_numpy() + 0.0)
@@ -123,7 +127,7 @@ def influence(
     genes = len(variables.names) - 1
     if genes > most_genes:
         notes.append(
-            Caveat(f"Of {genes:,} genes, the {most_genes:,} most correlated with {graph.target} were used.")
+            Caveat(f"Of {genes:,} genes, the {most_genes:,} most correlated with {learned.target} were used.")
         )
     if min(genes, most_genes) > RESAMPLED_GENES:
         notes.append(
@@ -133,7 +137,7 @@ def influence(
         method=IDA.name,
         **pool.basis,
         parameters=options | {"most_genes": most_genes, "resamples": resamples, "seed": seed},
-        notes=list(dict.fromkeys([*pool.notes, *graph.notes, *notes])),
+        notes=list(dict.fromkeys([*pool.notes, *learned.notes, *notes])),
         table=table[["gene", "rank", "low", "high", "strength", "stability"]],
     )
 
@@ -185,9 +189,11 @@ def bounds(variables: Variables, progress: Progress, most: int, **options: Any) 
         )
         sample = replace(sample, genes=[gene for gene in sample.genes if gene in kept])
         variables = encode(sample, variables.outcome)
-    graph = pc(sample, target=variables.outcome, progress=progress, **options)
+    learned = graph(sample, target=variables.outcome, progress=progress, **options)
     progress.check()
-    return effect_bounds(variables, graph.edges), graph
+    if learned.factors:  # or they would pass for effects
+        variables = without_factors(variables, hidden_factors(variables))
+    return effect_bounds(variables, learned.edges), learned
 
 
 def _named(data: Dataset, options: dict[str, Any]) -> set[str]:
