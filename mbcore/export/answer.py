@@ -35,13 +35,8 @@ class Answer:
     edges: pd.DataFrame | None = None
     more: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by title
     least_frequency: float | None = None  # set if a graph was resampled, and cut at this frequency
-<<<<<<< Updated upstream
     own_code: list[str] | None = None  # lines that make `result`, if one call of `function` does not
-=======
-    only: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # `table` has the result's rows with these values
->>>>>>> Stashed changes
+    only: dict[str, list[str]] = field(default_factory=dict)  # `table` keeps the rows with these values
 
 
 @singledispatch

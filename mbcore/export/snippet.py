@@ -75,20 +75,14 @@ def _result_lines(answer: Answer) -> list[str]:
         lines.append("# Put your own function in place of each ...")
     lines.append(f"result = mbcore.{call.function}({arguments})")
     name = "table" if hasattr(answer.result, "table") else "edges"
-    cuts = [f"{name}[{_literal(column)}].isin({_literal(kept)})" for column, kept in answer.only.items()]
+    cuts = [f"{name}[{literal(column)}].isin({literal(kept)})" for column, kept in answer.only.items()]
     if answer.least_frequency is not None:
         lines.append(f"edges = mbcore.with_support(result.edges, mbcore.edge_stability({arguments}))")
-<<<<<<< Updated upstream
-        lines += [f"edges = edges[edges['frequency'] >= {literal(answer.least_frequency)}]", "print(edges)"]
-    return lines
-=======
-        cuts.append(f"edges['frequency'] >= {_literal(answer.least_frequency)}")
+        cuts.append(f"edges['frequency'] >= {literal(answer.least_frequency)}")
     elif cuts:
         lines.append(f"{name} = result.{name}")
     lines += [f"{name} = {name}[{cut}]" for cut in cuts]
-    lines.append(f"print({name})" if cuts else f"print(result.{name})")
-    return "\n".join([*lines, ""])
->>>>>>> Stashed changes
+    return [*lines, f"print({name})" if cuts else f"print(result.{name})"]
 
 
 def _data_lines(data: Dataset, with_pasted: bool) -> list[str]:
