@@ -1,10 +1,11 @@
 """A graph, and the effects that it implies, as answers."""
 
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
-from mbcore.core.methods.graphs import IDA, PC
+from mbcore.core.methods.graphs import GRAPHS, IDA, PC
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.stable_effects import Influence
@@ -13,35 +14,66 @@ from mbcore.figures.graph import SMALL_GRAPH, graph_figure, influence_figure, vi
 from mbcore.graphs import Graph
 
 
+class Part(NamedTuple):
+    genes: list[str]
+    where: str  # such as "within 2 links of lacZ"
+
+
+def neighbourhood(graph: Graph, centre: str, hops: int) -> Part:
+    return Part(sorted(visible([], graph.edges, centre, hops)), f"within {count(hops, 'link')} of {centre}")
+
+
 @present.register
 def _graph(result: Graph, data: Dataset) -> Answer:
-    nodes, edges, target = list(result.nodes), result.edges, result.target
-    arrows = int((edges["kind"] == "directed").sum())
-    sentence = f"PC finds {count(len(edges), 'direct link')} among {count(len(nodes), 'variable')}"
-    sentence += f", {arrows:,} with a direction." if len(edges) else "."
-    genes = linked_genes(edges, target)
-    if target:
-        sentence += f" {target} is linked to {listing(genes) or 'none of them'}."
-    if result.few:
-        sentence = (
-            f"{count(result.samples, 'sample')} cannot show direct links. "
-            f"Among {len(nodes):,} variables, {count(len(edges), 'pair varies', 'pairs vary')} together."
-        )
-    elif not result.complete:
-        sentence += " The search was cut short, so some links may be indirect."
-    hops = None if len(nodes) <= SMALL_GRAPH else 2
+    return graph_answer(result, data, result.target)
+
+
+def graph_answer(
+    graph: Graph, data: Dataset, centre: str | None, part: Part | None = None, least: float | None = None
+) -> Answer:
+    """The graph, or that `part` of it. `least` is the frequency at which it was cut, if it was resampled."""
+    nodes, edges = graph.nodes, graph.edges
+    if part:
+        nodes, edges = part.genes, edges[edges[["source", "target"]].isin(part.genes).all(axis=1)]
+    hops = None if part or len(nodes) <= SMALL_GRAPH else 2
+    centre = centre if centre in nodes else None
     return Answer(
         data,
-        result,
-        "pc",
-        PC,
-        sentence,
+        graph,
+        "pc" if graph.method == PC.name else "graph",
+        GRAPHS[graph.method],
+        _sentence(graph, nodes, edges, centre, part, least),
         edges,
-        genes,
-        lambda: graph_figure(visible(nodes, edges, target, hops), edges, target),
+        [gene for gene in nodes if gene != centre] if part else linked_genes(edges, centre),
+        lambda: graph_figure(visible(nodes, edges, centre, hops), edges, centre),
         nodes,
         edges,
+        least_frequency=least,
+        only={"source": nodes, "target": nodes} if part else {},
     )
+
+
+def _sentence(
+    graph: Graph,
+    nodes: list[str],
+    edges: pd.DataFrame,
+    centre: str | None,
+    part: Part | None,
+    least: float | None,
+) -> str:
+    where = f"{count(len(nodes), 'variable')} {part.where}" if part else count(len(nodes), "variable")
+    if graph.few:
+        pairs = count(len(edges), "pair varies", "pairs vary")
+        return f"{count(graph.samples, 'sample')} cannot show direct links. Among {where}, {pairs} together."
+    sentence = f"{GRAPHS[graph.method].label} finds {count(len(edges), 'direct link')} among {where}"
+    if least:
+        sentence += f" in at least {least:.0%} of resamples"
+    sentence += f", {(edges['kind'] == 'directed').sum():,} with a direction." if len(edges) else "."
+    if centre:
+        sentence += f" {centre} is linked to {listing(linked_genes(edges, centre)) or 'none of them'}."
+    if not graph.complete:
+        sentence += " The search was cut short, so some links may be indirect."
+    return sentence
 
 
 @present.register

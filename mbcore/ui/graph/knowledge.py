@@ -22,7 +22,7 @@ class _Editors:
 
 
 def knowledge_editor(study: Study) -> dict[str, Any]:
-    """The `required`, `forbidden` and `tiers` of `pc`."""
+    """The `required`, `forbidden` and `tiers` of `graph`."""
     names = study.variables
     shortcuts = {"": "May be a cause or an effect", "last": "Causes no gene", "first": "Is caused by no gene"}
     looks = {"format_func": shortcuts.get, "horizontal": True, "disabled": study.target is None}

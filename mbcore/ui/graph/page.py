@@ -1,55 +1,97 @@
-"""Direct links among all the genes, learned by PC."""
+"""Direct links among all the genes, and the links from regulators."""
+
+from typing import Any
 
 import streamlit as st
 
-from mbcore.core.methods.graphs import ALPHA, MAX_DEPTH, TEST
-from mbcore.export.answer import CAUTION, present
-from mbcore.graphs import pc
+from mbcore.core.methods.graphs import ALPHA, PC
+from mbcore.core.progress import Progress
+from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.targets import Target
+from mbcore.export.answer import CAUTION, Answer
+from mbcore.graphs import graph
+from mbcore.graphs.regulation import FEWEST_GENES
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import refusals, study_sidebar
-from mbcore.ui.graph import views
+from mbcore.ui.graph import network, regulation, views
+from mbcore.ui.graph.cuts import Cuts
 from mbcore.ui.graph.knowledge import knowledge_editor, knowledge_notes
-from mbcore.ui.graph.network import NetworkView
-from mbcore.ui.graph.search import confirm_long_search, narrowed, reach_control
+from mbcore.ui.graph.search import (
+    further_options,
+    learned_graph,
+    method_choice,
+    narrowed,
+    reach_options,
+    wanted_method,
+)
+from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import notes
 from mbcore.ui.widgets.controls import parameter_control, view_control
 from mbcore.ui.widgets.downloads import lead_with
 
+_GRAPH, _ALPHAS, _INFLUENCE, _REGULATORS = "Graph", "Links and α", "Influence on the target", "Regulators"
+
 
 def show() -> None:
-    study, remarks = narrowed(study_sidebar(needs_target=False))
+    study = study_sidebar(needs_target=False)
+    with refusals():
+        measured = not study.require("discrete", _is_discrete, doing="Checking the data")
+        heading, offered = st.container(), [_GRAPH]
+        if wanted_method() is PC:
+            offered.append(_ALPHAS)
+        if measured and study.target:
+            offered.append(_INFLUENCE)
+        if measured and len(study.data.genes) >= FEWEST_GENES:
+            offered.append(_REGULATORS)
+        view = view_control("graph_view", offered) if len(offered) > 1 else _GRAPH
+        if view == _REGULATORS:
+            _lead(heading, regulation.show(study))
+            show_card(study)
+        else:
+            _graph_views(study, view, heading)
+
+
+def _graph_views(whole: Study, view: str, heading: Any) -> None:
+    study, remarks = narrowed(whole)
     with st.sidebar:
-        options = {"alpha": parameter_control(ALPHA)}
-        network = NetworkView.from_controls(study)
-        with st.expander("More settings"):
-            options |= {each.name: parameter_control(each) for each in (TEST, MAX_DEPTH)}
-            options["around"] = reach_control(study)
+        method = method_choice()
+        options = {"method": method.name} | ({"alpha": parameter_control(ALPHA)} if method is PC else {})
+        cuts_place, more = st.container(), st.expander("More settings")
+        with cuts_place:
+            cuts = None if view == _INFLUENCE else Cuts.from_controls(study, more)
+        with more:
+            options |= further_options(method)
+            options |= reach_options(study, cuts.centre, cuts.hops) if cuts else {}
     results, questions = st.container(), st.container()
     with st.expander("What you already know: required and forbidden arrows"):
         options |= knowledge_editor(study)
     rows = st.container()
 
     with results, refusals():
-        confirm_long_search(study, options)
-        graph = study.require("pc", pc, doing="Learning the graph", **options)
-        heading, answer = st.container(), present(graph, study.data)
-        offered = ["Graph", "Links and α"]
-        if study.target and graph.test != "g2":
-            offered.append("Influence on the target")
-        view = view_control("graph_view", offered)
-        with refusals():
-            if view == "Graph":
-                answer = network.draw(answer, options)
-            elif view == "Links and α":
-                views.alphas(study, options)
-            else:
-                answer = views.effects(study, options) or answer
-        with heading:
-            lead_with(answer, "graph")
+        if cuts is None:
+            _lead(heading, views.effects(study, options))
+            show_card(study)
+            return
+        shown = cuts.apply(study, learned_graph(study, options), options)
+        answer = (
+            network.draw(study, shown, cuts) if view == _GRAPH else views.alphas(study, shown.answer, options)
+        )
+        _lead(heading, answer)
         notes([*remarks, *knowledge_notes(options), *answer.result.notes, CAUTION])
         with questions.expander("Why are two genes linked, or not?"):
-            views.why(graph)
+            views.why(shown.graph, study.data)
         with rows:
-            views.rows(answer)
-        show_card(study, graph)
-        study.look_ahead("pc", pc, ALPHA, **options)
+            views.links(answer)
+        show_card(study, shown.graph)
+        study.look_ahead("graph", graph, ALPHA, **options)
+
+
+def _lead(heading: Any, answer: Answer | None) -> None:
+    if answer:
+        with heading:
+            lead_with(answer, "graph")
+
+
+def _is_discrete(data: Dataset, target: Target | None, progress: Progress) -> bool:
+    return encode(data, target).is_discrete()

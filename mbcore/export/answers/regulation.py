@@ -1,0 +1,66 @@
+"""Regulators and their targets, as an answer: for the whole genome, or for one gene."""
+
+import pandas as pd
+
+from mbcore.core.methods.graphs import REGULATORS
+from mbcore.core.text import count, listing
+from mbcore.data.dataset import Dataset
+from mbcore.export.answer import TOP, Answer, present
+from mbcore.figures.graph import regulation_figure
+from mbcore.graphs import Regulation
+
+
+@present.register
+def _regulation(result: Regulation, data: Dataset) -> Answer:
+    clear = _clear(result.table, result)
+    sentence = f"{count(len(clear), 'link')} from {count(len(result.regulators), 'regulator')}"
+    sentence += " stands out from chance." if len(clear) == 1 else " stand out from chance."
+    if len(clear):
+        best = clear.head(3)
+        sentence += f" The strongest: {listing(best['regulator'] + ' → ' + best['target'])}."
+    return _answer(result, data, sentence, result.table, clear["target"].unique().tolist(), None)
+
+
+def links_of(result: Regulation, data: Dataset, gene: str, role: str) -> Answer:
+    """The links in which this gene has this role, "regulator" or "target"."""
+    table, other = result.table[result.table[role] == gene], "target" if role == "regulator" else "regulator"
+    genes = _clear(table, result)[other].tolist()
+    if genes:
+        sentence = f"The likeliest {other}{'s' if len(genes) > 1 else ''} of {gene}: {listing(genes, 8)}."
+    elif len(table):
+        sentence = f"No {other} of {gene} stands out from chance. The closest is {table[other].iloc[0]}."
+    elif role == "regulator" and gene not in result.regulators:
+        sentence = f"{gene} is not among the regulators. Add it to the list to see its targets."
+    else:
+        sentence = f"No {other} of {gene} was ranked."
+    return _answer(result, data, sentence, table, genes, other, {role: [gene]})
+
+
+def _clear(table: pd.DataFrame, result: Regulation) -> pd.DataFrame:
+    return table[table["score"] > result.chance]
+
+
+def _answer(
+    result: Regulation,
+    data: Dataset,
+    sentence: str,
+    table: pd.DataFrame,
+    genes: list[str],
+    named: str | None,
+    only: dict[str, list[str]] | None = None,
+) -> Answer:
+    """Graph files hold the links that stand out."""
+    edges = _clear(table, result).rename(columns={"regulator": "source"}).assign(kind="directed")
+    return Answer(
+        data,
+        result,
+        "regulators",
+        REGULATORS,
+        sentence,
+        table,
+        genes,
+        lambda: regulation_figure(table.head(TOP), named, result.chance),
+        sorted({*edges["source"], *edges["target"]}),
+        edges,
+        only=only or {},
+    )
