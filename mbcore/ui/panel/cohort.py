@@ -21,8 +21,7 @@ from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
-from mbcore.ui.widgets.binding import bound
-from mbcore.ui.widgets.name_picker import LONGEST_LIST
+from mbcore.ui.widgets.name_picker import name_picker
 
 _BOXES = {"source": "Its expression table", "samples": "Its sample sheet (optional)"}
 
@@ -115,17 +114,15 @@ def _target(cohort: Dataset, found: Panel) -> str | Target | None:
         wanted = [*own.classes, *(own.against or ())] if isinstance(own, Contrast) else found.classes
         if set(map(str.casefold, wanted)) <= set(map(str.casefold, labels)):
             return columns[0]
-        chosen = _choice(f"Which of its groups is {plain(found.classes[1])}?", labels)
+        chosen = _choice(cohort, f"Which of its groups is {plain(found.classes[1])}?", labels)
         return Contrast(columns[0], chosen) if chosen else None
 
 
 def _column(cohort: Dataset, found: Panel, name: str) -> str:
     if column := column_named(cohort, name, found.model.target_symbol):
         return column
-    # A table of numbers alone has no annotations: its target was read as one more gene.
-    return _choice(
-        f"Which of its columns is {plain(name)}?", cohort.annotations or cohort.genes[:LONGEST_LIST]
-    )
+    # Among the genes too, since a numeric target may have been read as one.
+    return _choice(cohort, f"Which of its columns is {plain(name)}?", [*cohort.annotations, *cohort.genes])
 
 
 def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival | None:
@@ -134,16 +131,16 @@ def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival
         return Survival(time, event, own.event_value)
     if values := event_values(cohort.column(event)):
         return Survival(time, event, values)
-    chosen = _choice(f"Which value of {plain(event)} is the event?", labels)
+    chosen = _choice(cohort, f"Which value of {plain(event)} is the event?", labels)
     return Survival(time, event, chosen) if chosen else None
 
 
-def _choice(question: str, options: list[str]) -> str:
+def _choice(cohort: Dataset, question: str, options: list[str]) -> str:
     choices = data_state(_Cohort).choices
 
-    def keep(value: str) -> None:
-        choices[question] = value
+    def keep(value: str | None) -> None:
+        choices[question] = value or ""
 
     chosen = choices.get(question) if choices.get(question) in options else None
-    bound(st.selectbox, f"cohort-{question}", question, chosen, keep, options=options, width=320)
+    name_picker(f"cohort-{question}", question, options, chosen, keep, cohort, placeholder="Choose or type")
     return chosen or ""

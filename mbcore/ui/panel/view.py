@@ -65,7 +65,12 @@ def show_panel(study: Study, draw_views: Callable[[], object]) -> None:
         with column:
             chart(figure, name)
     simple = f"As many genes taken simply by their correlation score {found.top_correlated:.2f}."
-    st.caption(f"{_MEANINGS[found.measure]} {simple}")
+    splits = (
+        "The upright line is this panel's size; each training split chose its own."
+        if size == _AUTOMATIC
+        else ""
+    )
+    st.caption(f"{_MEANINGS[found.measure]} {simple} {splits}")
     _genes(study, found)
     notes([*found.notes, *id_notes(found.genes)])
     with st.expander("Each sample's held-out prediction"):
