@@ -66,8 +66,7 @@ def test_the_target_is_found_among_many_genes_in_pasted_text(visitor):
     rows = "".join(f"gene{n}x\t1.5\t{n}\t3\t{n % 7}\n" for n in range(2500))
     visitor.page.get_by_role("textbox", name="Cells copied").fill("gene\ts1\ts2\ts3\ts4\n" + rows)
     visitor.click("Read this table")
-    visitor.page.get_by_label("or search all").fill("2345X")
-    visitor.click("gene2345x")
+    visitor.choose("Target", "2345X").click("gene2345x")
     expect(visitor.page.get_by_role("combobox", name="Target")).to_have_value("gene2345x")
     expect(visitor.page.get_by_role("button", name="Rank the genes")).to_be_enabled()
 
