@@ -1,5 +1,6 @@
 """Sets of genes, bundled or the user's own, laid over a table's measured genes."""
 
+import codecs
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
 from scipy import sparse
 
 from mbcore.core.errors import DataError
@@ -85,7 +85,8 @@ def read_gmt(contents: bytes) -> dict[str, list[str]]:
     {'arrest': ['TP53', 'CDKN1A']}
     """
     sets: dict[str, list[str]] = {}
-    for line in str(from_bytes(contents).best() or "").splitlines():
+    encoding = "utf-16" if contents.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    for line in contents.decode(encoding, "replace").splitlines():
         name, *cells = (cell.strip(' "\ufeff\xa0') for cell in line.split("\t"))
         if name and (genes := list(filter(None, cells[1:]))):
             sets.setdefault(name, []).extend(genes)
