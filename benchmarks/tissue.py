@@ -70,7 +70,14 @@ def planted_truths(sets: list[str], seeds: range, with_peers: bool) -> None:
                     table = table[table["role"] != "spouse"]
                 sure = table["gene"][table["support"] >= SURE].tolist()
                 own = scores(table["gene"].tolist(), sure, planted.truth)
-                runs.append({"method": "auto", **case, **own, "programme": len(found.programmes) > 0})
+                groups = found.groups[(found.groups["support"] >= SURE) & ~found.groups["group"].isin(sure)]
+                holds = groups["gene"].isin(planted.truth).groupby(groups["group"]).any()
+                own |= {
+                    "programme": len(found.programmes) > 0,
+                    "groups": len(holds),
+                    "true groups": holds.sum(),
+                }
+                runs.append({"method": "auto", **case, **own})
                 if with_peers:
                     susie, sure, lasso = peers(planted)
                     runs.append({"method": "SuSiE", **case, **scores(susie, sure, planted.truth)})
@@ -80,7 +87,12 @@ def planted_truths(sets: list[str], seeds: range, with_peers: bool) -> None:
         results.pivot_table("accuracy", ["method", "set"], "kind", sort=False).round(0).to_string(),
         end="\n\n",
     )
-    print(results.groupby(["method", "kind"]).agg(_TOTALS | {"programme": "mean"}).round(2).to_string())
+    print(
+        results.groupby(["method", "kind"])
+        .agg(_TOTALS | {"programme": "mean", "groups": "sum", "true groups": "sum"})
+        .round(2)
+        .to_string()
+    )
 
 
 def questions(name: str, random: np.random.Generator) -> list[tuple[str, pd.DataFrame, object]]:

@@ -13,7 +13,6 @@ ROUGH, FINAL = (4, 4), (12, 10)  # chains and sweeps; the last draw 480 networks
 # Priors
 FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
 EXPECTED_PARENTS = 5.5  # of a measurement: a link's prior odds are this over the number of genes; ablated
-EXPECTED_IN_TISSUE = 2.0  # the same where hidden factors explain most correlation; ablated
 DISCRETE_PARENTS = 2
 MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; ablated
 CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
@@ -33,5 +32,6 @@ PLAUSIBLE, SURELY_TIED = 0.25, 0.95  # chances that the blanket is not empty
 SURE_OF_GENE = 0.99
 SURE_OF_ROLE = 0.75  # of the networks that hold a gene
 NEAR_MISS = 0.1
+LEAST_SHARE = 0.01  # for a gene to be worth naming in a group
 SIMILAR = 0.7  # the correlation at which two genes share half their variation
 NEAR_COPY = 0.9  # and that at which, in tissue, they are one finding, as two probes of a gene are

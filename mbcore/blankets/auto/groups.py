@@ -7,8 +7,6 @@ import numpy as np
 from mbcore.blankets.auto import constants
 from mbcore.core.compute import Floats
 
-_LEAST = 0.01  # of support, to be worth naming in a group
-
 
 def interchangeable(held: Floats, similarity: Callable[[int], Floats], near_copy: float) -> list[list[int]]:
     """Every gene that some network holds, in a group with its rivals, the best supported first.
@@ -19,11 +17,11 @@ def interchangeable(held: Floats, similarity: Callable[[int], Floats], near_copy
     waiting, groups = np.argsort(-support, kind="stable")[: np.count_nonzero(support)].tolist(), []
     while waiting:
         leader, rivals = waiting.pop(0), []
-        if waiting and support[waiting[0]] >= _LEAST:
+        if waiting and support[waiting[0]] >= constants.LEAST_SHARE:
             alike = similarity(leader).round(9)
             exclusive = together[leader] < support[leader] * support / 2
             fit = (alike >= near_copy) | ((alike >= constants.SIMILAR) & exclusive)
-            rivals = [gene for gene in waiting if fit[gene] and support[gene] >= _LEAST]
+            rivals = [gene for gene in waiting if fit[gene] and support[gene] >= constants.LEAST_SHARE]
         waiting = [gene for gene in waiting if gene not in rivals]
         groups.append([leader, *rivals])
     return groups

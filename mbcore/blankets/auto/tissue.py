@@ -32,7 +32,7 @@ class Tissue(Model):
         self.for_genes, *self.for_target = self.plain.against([shared, *shared.at_each_strength()])
 
     def link_costs(self) -> Floats:
-        return self.plain.link_costs() + np.log(constants.EXPECTED_PARENTS / constants.EXPECTED_IN_TISSUE)
+        return self.plain.link_costs()
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         return self.for_genes.marginal(target, orders)
@@ -81,10 +81,7 @@ class Tissue(Model):
             together = support[place] * chances[sizes <= constants.LARGEST_GROUP].sum()
             if together > 0.5 > with_copies[place]:
                 size = sizes[chances[sizes <= constants.LARGEST_GROUP].argmax()]
-                shares = softmax([self._evidence(row, known) for row in rows[:size]])
-                modules.append(
-                    [GroupShare(names[0], together, *each) for each in zip(names, shares, strict=False)]
-                )
+                modules.append(self._group(names[:size], rows[:size], known, together))
         return Membership(linked * own, linked * with_copies, modules)
 
     def _closest(self, gene: int, apart_from: Ints) -> tuple[list[str], Floats, int]:
@@ -106,6 +103,15 @@ class Tissue(Model):
         evidence[0] = max(evidence[0], logsumexp(self._fits(known)) + self.link_costs()[0])
         evidence[1:] -= np.log(len(sums) - 1)  # the modules together are as likely as the gene
         return softmax(evidence)
+
+    def _group(self, names: list[str], rows: Floats, known: Floats, support: float) -> list[GroupShare]:
+        """A module's genes, each with the chance that it would be the one, if only one were."""
+        shares = softmax([self._evidence(row, known) for row in rows]).round(9)
+        best = np.argsort(-shares, kind="stable")[: max(2, np.count_nonzero(shares >= constants.LEAST_SHARE))]
+        return [
+            GroupShare(names[best[0]], support, names[each], shares[each] / shares[best].sum())
+            for each in best
+        ]
 
     def _evidence(self, row: Floats, known: Floats) -> float:
         return logsumexp(self._fits(np.vstack([known, row])))

@@ -106,6 +106,9 @@ def _programmes(result: Blanket) -> str:
     if rows.empty:
         return ""
     follows = [name for name in dict.fromkeys(rows["follows"]) if name]
+    if not leads_with_programmes(result):
+        ending = f", in step with {listing(follows)}" if follows else ""
+        return f"It also moves with {count(len(rows), 'programme')} of many genes{ending}."
     if len(rows) == 1:
         what = f"a programme of many genes, led by {listing(rows['genes'][0][:3])}"
         ending = f", which explains {rows['explained'][0]:.0%} of it"

@@ -27,6 +27,7 @@ from mbcore.ui.widgets.controls import parameter_control, several
 from mbcore.ui.widgets.tables import table
 
 _MEANINGS = {
+    "Members": "are the likeliest direct genes. Follow up those at 80% or more first.",
     "Groups": "are one finding each: the data cannot tell which of their genes it is.",
     "Programmes": "are many genes that move together, and with the target. No one of them need act on it.",
     "Near misses": "have some support, but not enough to be listed.",
@@ -104,7 +105,7 @@ def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
 def tables(answer: Answer) -> None:
     for title, rows in {"Members": answer.table, **answer.more}.items():
         if len(rows):
-            if title in _MEANINGS:
+            if title != "Members" or answer.result.method == "auto":
                 st.markdown(f"**{title}** {_MEANINGS[title]}")
             filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
             table(filled, title.lower().replace(" ", "-"), opens=["gene"] if "gene" in rows else [])
