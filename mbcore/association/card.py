@@ -12,8 +12,9 @@ from mbcore.association.survival import HazardRatio, follow_up_of, hazard_ratio
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.design import orthonormal
+from mbcore.data.design import indicators, orthonormal
 from mbcore.data.encoding import encode
+from mbcore.data.factors import without_factors
 from mbcore.data.targets import Survival, Target, as_target
 from mbcore.data.targets.survival import FollowUp
 from mbcore.data.variables import Variables
@@ -36,14 +37,22 @@ class Association:
 
 
 def association(
-    data: Dataset, gene: str, target: str | Target, given: Sequence[str] = (), *, spouse: bool = False
+    data: Dataset,
+    gene: str,
+    target: str | Target,
+    given: Sequence[str] = (),
+    *,
+    spouse: bool = False,
+    factors: Floats | None = None,
 ) -> Association | None:
     """Holds fixed as many of `given`, from the first, as the samples allow. None if the gene is constant.
 
-    For a `spouse`, the first of `given` is the shared child.
+    For a `spouse`, the first of `given` is the shared child. The hidden `factors` are held fixed too.
     """
     gene, given = data.resolve(gene), [data.resolve(name) for name in given]
     variables = _subset(data, [gene, *given], target)
+    if factors is not None and factors.shape[1] == variables.samples:
+        variables = without_factors(variables, factors)
     if gene not in variables.position:
         return None
     fixed = [variables.position[name] for name in given if name in variables.position]
@@ -60,6 +69,13 @@ def association(
     for shown, left in zip(series, (first, second), strict=True):
         if fixed and shown.dtype != "category":
             shown[:] = left[0]
+    if series[1].dtype == "category" and series[0].dtype != "category" and (fixed or factors is not None):
+        # Regression on genes that differ between the classes takes most of that difference with it, even
+        # from a gene that has its own. So the difference is the adjusted one, with the scatter that remains.
+        slopes = np.linalg.lstsq(second.T, first[0], rcond=None)[0]
+        classes = variables.values[pair[1]]
+        whole = indicators(classes)[1:] if variables.levels[pair[1]] else classes[None]
+        series[0][:] = first[0] + slopes @ (whole - whole.mean(axis=1, keepdims=True) - second)
     excess = None
     if all(shown.dtype == "category" for shown in series):
         groups = pd.DataFrame({gene: series[0].array})

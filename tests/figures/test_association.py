@@ -4,6 +4,8 @@ import pytest
 
 from mbcore.association.card import association, levels_by_target, with_direction
 from mbcore.data.dataset import as_dataset
+from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors
 from mbcore.figures.association import association_figure
 
 
@@ -51,4 +53,33 @@ def test_direction_names_the_higher_class_or_gives_the_correlation():
     expected = frame[["up", "down"]].corrwith(frame["y"])
     assert with_direction(genes, as_dataset(frame), "y")["correlation"].tolist() == pytest.approx(
         expected.tolist()
+    )
+
+
+def test_a_member_keeps_its_difference_between_classes_and_a_bystander_loses_it():
+    is_case, errors = np.arange(200) % 2 == 0, np.random.default_rng(0).normal(size=(200, 4))
+    frame = pd.DataFrame(errors[:, :3] + 3 * is_case[:, None], columns=list("abc"))
+    data = as_dataset(frame.assign(bystander=frame["b"] + errors[:, 3], t=is_case))
+
+    def difference(gene):
+        shown = association(data, gene, "t", ["b", "c"]).gene
+        return shown[is_case].mean() - shown[~is_case].mean()
+
+    assert difference("a") > 2.3
+    assert abs(difference("bystander")) < 0.7
+
+
+def test_a_link_that_a_hidden_factor_masks_shows_once_it_is_fixed():
+    random = np.random.default_rng(0)
+    factor, target = random.normal(size=(2, 100))
+    frame = (
+        pd.DataFrame(random.normal(size=(100, 200)) + 8 * factor[:, None]).add_prefix("g").assign(t=target)
+    )
+    data = as_dataset(frame.assign(g0=frame["g0"] + target))
+    factors = hidden_factors(encode(data, "t"))
+    assert (
+        association(data, "g0", "t", factors=factors).p_value
+        < 1e-9
+        < 1e-3
+        < association(data, "g0", "t").p_value
     )

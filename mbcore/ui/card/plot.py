@@ -6,7 +6,14 @@ from collections.abc import Sequence
 import streamlit as st
 
 from mbcore.association.card import association
+from mbcore.blankets import Blanket
+from mbcore.core.compute import Floats
+from mbcore.core.progress import Progress
 from mbcore.core.text import listing
+from mbcore.data.dataset import Dataset
+from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors
+from mbcore.data.targets import Target
 from mbcore.figures.association import association_figure
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
@@ -20,17 +27,51 @@ _HAZARD = (
 )
 
 
+def blanket_plot(study: Study, gene: str, found: Blanket) -> None:
+    """With all that `found` allowed for held fixed, apart from the genes that could take this one's place."""
+    groups, table = found.groups, found.table
+    rivals = {gene, *groups["gene"][groups["group"].isin(groups["group"][groups["gene"] == gene])]}
+    children = [via for via in table["via"][table["gene"] == gene] if via in found.members]
+    rest = [member for member in found.members if member not in rivals]
+    factors = None
+    if (
+        found.factors
+        and (factors := study.run("card-factors", factors_of, doing="Finding hidden factors")) is None
+    ):
+        return
+    if not rest and factors is None:
+        st.caption("The blanket has no other member to hold fixed.")
+        return
+    given = list(dict.fromkeys(children + rest))  # a spouse shows only when its child is held fixed
+    association_plot(study, "given", gene, str(found.target), given, spouse=bool(children), factors=factors)
+    if any(gene in genes for genes in found.programmes["genes"]) and gene not in found.members:
+        st.caption("This gene is part of a programme, whose link to the target goes with the hidden factors.")
+
+
+def factors_of(data: Dataset, target: Target, progress: Progress) -> Floats:
+    return hidden_factors(encode(data, target))
+
+
 def association_plot(
-    study: Study, name: str, gene: str, other: str, given: Sequence[str] = (), *, spouse: bool = False
+    study: Study,
+    name: str,
+    gene: str,
+    other: str,
+    given: Sequence[str] = (),
+    *,
+    spouse: bool = False,
+    factors: Floats | None = None,
 ) -> None:
     against = study.target if study.target and other == study.target.name else other
-    found = association(study.data, gene, against, given, spouse=spouse)
+    found = association(study.data, gene, against, given, spouse=spouse, factors=factors)
     if not found:
         return
     all_fixed = found.given == list(given)
     title = f"{gene} against {other}"
     if given:
         title = f"With {'the rest' if all_fixed else 'part'} of the blanket held fixed"
+    if factors is not None:
+        title = f"With the hidden factors{' and the other members' if given else ''} held fixed"
     meaning = "Small p-values speak against chance. They flatter a gene that was picked from many."
     st.markdown(f"**{plain(title)}** · {plain(_p_value(found.p_value))}", help=meaning)
     chart(association_figure(found), name)
