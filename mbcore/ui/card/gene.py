@@ -12,7 +12,7 @@ from mbcore.core.text import listing
 from mbcore.genes import GeneFacts, describe
 from mbcore.genes.catalogue import unmarked
 from mbcore.rankers import Ranking, rank
-from mbcore.ui.card.plot import association_plot
+from mbcore.ui.card.plot import association_plot, blanket_plot
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session, set_target
 from mbcore.ui.runtime.study import Study
@@ -35,7 +35,7 @@ def gene_card(study: Study, gene: str, shown: Result | None) -> None:
     with given:
         found = shown if isinstance(shown, Blanket) else None
         if found := found or study.run("card-blanket", blanket, doing="Finding the blanket"):
-            _given_the_blanket(study, gene, study.target.name, found)
+            blanket_plot(study, gene, found)
     _ranks(study, gene, shown)
 
 
@@ -60,16 +60,6 @@ def _actions(study: Study, gene: str, facts: GeneFacts) -> None:
             st.link_button(
                 "Look it up at NCBI Gene", _LOOK_UP + term, icon=":material/open_in_new:", help=sent
             )
-
-
-def _given_the_blanket(study: Study, gene: str, target: str, found: Blanket) -> None:
-    rest = [member for member in found.members if member != gene]
-    if not rest:
-        st.caption("The blanket has no other member to hold fixed.")
-        return
-    children = [via for via in found.table["via"][found.table["gene"] == gene] if via in found.members]
-    given = list(dict.fromkeys(children + rest))  # a spouse shows only when its child is held fixed
-    association_plot(study, "given", gene, target, given, spouse=bool(children))
 
 
 def _ranks(study: Study, gene: str, shown: Result | None) -> None:
