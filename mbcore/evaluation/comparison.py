@@ -1,6 +1,7 @@
 """The result of an experiment: its runs, their summaries, and what they say in a sentence."""
 
 from dataclasses import dataclass
+from math import inf
 
 import pandas as pd
 
@@ -17,6 +18,8 @@ MEASURES = {
     "mean_rank": "Mean rank of the true genes (1 is best)",
     "chosen": "Genes chosen",
 }
+_LIMITS = {"mean_rank": (1, inf), "chosen": (0, inf)}  # the others are percentages
+_FOUND = 10  # under this accuracy, nine in ten of the genes that are true or chosen are misses or mistakes
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,7 +39,7 @@ class Comparison(Result):
 
     def summary(self, measure: str = "accuracy") -> pd.DataFrame:
         """method, samples, mean, low, high (a 95% interval) and runs."""
-        return intervals(self.table, ["method", "samples"], _known(measure))
+        return intervals(self.table, ["method", "samples"], _known(measure), _LIMITS.get(measure, (0, 100)))
 
     def paired(
         self, first: str, second: str, measure: str = "accuracy", test: str = "wilcoxon"
@@ -61,8 +64,9 @@ class Comparison(Result):
         best, *others = overall.index
         sizes = " to ".join(f"{size:,}" for size in dict.fromkeys(means.index[[0, -1]]))
         opening, score = f"With {sizes} samples", f"{overall[best]:.0f} out of 100 on average"
-        if not overall[best]:
-            return f"{opening}, no true gene was found."
+        if means.max(axis=None) < _FOUND:
+            who = "none of the methods found" if others else f"{label(best)} did not find"
+            return f"{opening}, {who} the true genes: the best score is {score}."
         if not others:
             return f"{opening}, {label(best)} scores {score}."
         second = f"{label(others[0])} ({overall[others[0]]:.0f})"

@@ -31,6 +31,7 @@ from mbcore.evaluation.summaries import intervals, paired_p
 BASELINE = "No genes"
 FOLDS = Parameter("folds", "Folds", "Each part is held out once.", 5, int, limits=(2, 10))
 FEWEST_SAMPLES = 20
+_EXPLAINED = "variance explained"  # negative for a model that is worse than the mean
 MOST_FITTED = 2000  # a support vector machine takes quadratic time, and cannot be cancelled
 
 
@@ -61,7 +62,8 @@ class Prediction(Result):
 
     def summary(self) -> pd.DataFrame:
         """method, mean, low, high (a 95% interval), samples and genes (how many a fold); best first."""
-        means = intervals(self._by_unit(), ["method"], "score").rename(columns={"runs": "samples"})
+        limits = -np.inf if self.measure == _EXPLAINED else 0, 100
+        means = intervals(self._by_unit(), ["method"], "score", limits).rename(columns={"runs": "samples"})
         folds = self.table.groupby("method")["fold"].nunique()
         means["genes"] = means["method"].map(self.genes["method"].value_counts() / folds).fillna(0.0)
         return means.sort_values(["mean", "genes"], ascending=[False, True], kind="stable", ignore_index=True)
@@ -196,7 +198,7 @@ def cross_validate(
 def _measure(target: Target, data: Dataset) -> str:
     if isinstance(target, Survival):
         return "of pairs in the right order"  # the C-index
-    return "classed correctly" if target.read(data).dtype == "category" else "variance explained"
+    return "classed correctly" if target.read(data).dtype == "category" else _EXPLAINED
 
 
 def held_out_scores(pool: Pool, target: Target, genes: list[str], held_out: np.ndarray) -> Floats:

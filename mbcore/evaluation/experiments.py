@@ -76,6 +76,7 @@ def compare(
     data : Dataset or DataFrame
     targets : list or mapping, optional
         Their true genes come from `data.truth`, unless this maps each target to its own.
+        The default is the data's own target, or else five genes that range from few links to many.
     methods : list or mapping
         A ranking is cut at the number of true genes. A name may map to your own function of
         (dataset, target) that returns a list, best first, or a set.

@@ -1,7 +1,7 @@
 """Means with intervals, and paired tests, for scores of several methods on the same samples."""
 
 from collections.abc import Sequence
-from math import nan
+from math import inf, nan
 
 import pandas as pd
 from scipy.special import stdtrit
@@ -9,12 +9,18 @@ from scipy.special import stdtrit
 from mbcore.core.errors import DataError
 
 
-def intervals(table: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:
-    """For each group: mean, the low and high ends of its 95% t interval, and how many runs it rests on."""
+def intervals(
+    table: pd.DataFrame, by: Sequence[str], measure: str, limits: tuple[float, float] = (-inf, inf)
+) -> pd.DataFrame:
+    """For each group: mean, the low and high ends of its 95% t interval, and how many runs it rests on.
+
+    The ends stop at the `limits` of the measure, beyond which its true mean cannot lie.
+    """
     scores = table.dropna(subset=measure).groupby(list(by), sort=False)[measure]
     mean, runs = scores.mean(), scores.count()
     reach = scores.sem() * stdtrit(runs.to_numpy(float) - 1, 0.975)
-    return pd.DataFrame({"mean": mean, "low": mean - reach, "high": mean + reach, "runs": runs}).reset_index()
+    low, high = (mean - reach).clip(*limits), (mean + reach).clip(*limits)
+    return pd.DataFrame({"mean": mean, "low": low, "high": high, "runs": runs}).reset_index()
 
 
 def paired_p(differences: pd.Series, test: str = "wilcoxon") -> float:

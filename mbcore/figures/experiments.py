@@ -23,11 +23,7 @@ def comparison_curves(comparison: Comparison, measure: str = "accuracy") -> go.F
     """Each method's mean against the sample size, with its 95% interval. Rankers are dashed."""
     sizes = comparison.parameters["sizes"]
     return theme.figure(
-        curves(
-            comparison.summary(measure),
-            comparison.parameters["methods"],
-            (0, 100 if measure in _PERCENTAGES else None),
-        ),
+        curves(comparison.summary(measure), comparison.parameters["methods"]),
         height=440,
         xaxis={
             "title": "Samples",
@@ -109,7 +105,7 @@ def prediction_scores(prediction: Prediction) -> go.Figure:
             "color": [looks[each]["color"] if each in looks else theme.GREY for each in rows["method"]],
         },
         error_x={
-            "array": rows["high"].clip(upper=100) - rows["mean"],
+            "array": rows["high"] - rows["mean"],
             "arrayminus": rows["mean"] - rows["low"],
             "color": theme.GREY,
         },
