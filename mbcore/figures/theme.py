@@ -24,13 +24,23 @@ _AXIS = {"automargin": True, "zeroline": False, "gridcolor": "rgba(138,143,152,0
 _TEMPLATE = {"layout": {"colorway": PALETTE, "xaxis": _AXIS, "yaxis": _AXIS}}
 _TEXT = {"tickfont": {"size": 13}}
 
+FONT = "Arial, Helvetica, sans-serif"  # journals ask for it, and every computer has it or its twin
+# A saved figure fills a page's width. Its 12 to 14 pixel text is then 7 to 8 points, and a PNG has 380 dpi.
+WIDTH, MILLIMETRES, PNG_SCALE = 900, 180, 3
+ON_PAPER = {
+    "template": _TEMPLATE,
+    "paper_bgcolor": "white",
+    "plot_bgcolor": "white",
+    "font": {"family": FONT, "size": 14, "color": "#222"},
+}
+
 
 def figure(traces: Sequence[Any] = (), height: int = 420, **layout: Any) -> go.Figure:
     """A figure in the shared look. `layout` takes plotly's own names, such as xaxis_title."""
     base = {
         "template": _TEMPLATE,
         "height": height,
-        "font": {"size": 14},
+        "font": {"family": FONT, "size": 14},
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
         "hovermode": "closest",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -11,6 +12,7 @@ from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
 
 _ID = re.compile(r"\d+(_.*)?$|ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P")
+_NAME_CLICKS = Path(__file__).with_name("name_clicks.html")
 
 
 def headline(sentence: str) -> None:
@@ -42,6 +44,8 @@ def chart(
     with st.container(key=f"figure-{name}"):
         on_select: Any = open_card if clickable else "ignore"
         st.plotly_chart(figure, key=key, on_select=on_select, selection_mode="points", config=config)
+        if clickable:
+            st.html(_NAME_CLICKS, unsafe_allow_javascript=True)
 
 
 def id_notes(genes: list[str]) -> list[str]:
