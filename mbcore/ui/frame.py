@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,7 +12,8 @@ from mbcore.core.errors import DataError
 from mbcore.core.text import count
 from mbcore.data.examples import EXAMPLES
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import data_link, session, show_in_url
+from mbcore.ui.runtime.returning import recognise_tab
+from mbcore.ui.runtime.session import session, show_data_in_url, switch_to, tab
 from mbcore.ui.runtime.startup import start_up
 from mbcore.ui.runtime.study import Study, current_study
 from mbcore.ui.runtime.visit_cleanup import forget_after_leaving
@@ -26,6 +28,7 @@ PAGES = {
     "Learn": "pages/5_Learn.py",
     "Compare": "pages/6_Compare.py",
 }
+_WITHOUT_DATA = ("Home", "Data", "Learn")
 _STYLE = Path(__file__).with_name("style.css")
 
 
@@ -35,16 +38,42 @@ def page(title: str) -> Iterator[None]:
     icon = Path(__file__).with_name("icon.svg")  # a named icon would be fetched from the internet
     st.set_page_config(f"{title} · mbcore", str(icon), layout="wide")
     st.html(_STYLE)
+    start_up()
+    forget_after_leaving()
+    recognise_tab()
+    tab().open_page(title)
     with st.container(horizontal=True, gap="xsmall", key="menu"):
         for label, script in PAGES.items():
             with st.container(width="content", key="menu-here" if label == title else None):
                 st.page_link(script, label=label)
-    start_up()
-    forget_after_leaving()
+        _way_back()
     with refusals():
-        for name, value in data_link().items():
-            show_in_url(name, value)
+        show_data_in_url()
+        if session().gone:
+            _say_gone(title)
         yield
+
+
+def _way_back() -> None:
+    if aside := tab().aside:
+        st.space("stretch")
+        label = plain(f"Back to {aside.source.data.name}")
+        st.button(
+            label,
+            "way-back",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=partial(switch_to, aside, keep=True),
+        )
+
+
+def _say_gone(title: str) -> None:
+    advice = "Upload the files or a saved study on the Data page, or choose an example there."
+    st.warning(f"{plain(session().gone)} {advice}", icon=":material/history:")
+    if title not in _WITHOUT_DATA:
+        if st.button("Go to the Data page", type="primary"):
+            st.switch_page(PAGES["Data"])
+        st.stop()
 
 
 @contextmanager

@@ -42,6 +42,30 @@ def launch(playwright, path):
     return playwright.chromium.launch(executable_path=path, args=[*quiet, "--enable-unsafe-swiftshader"])
 
 
+class Line:
+    """Carries a page's WebSocket to its server, until it is cut."""
+
+    def __init__(self, page):
+        self._page, self._ends, self._up = page, [], True
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, near):
+        if self._up:
+            self._ends += [near, near.connect_to_server()]
+        else:
+            near.close()
+
+    @contextmanager
+    def cut(self):
+        self._up = False
+        while self._ends:
+            self._ends.pop().close()
+        yield
+        self._up = True
+        while not self._ends:
+            self._page.wait_for_timeout(100)
+
+
 class Visitor:
     def __init__(self, browser, url, **context):
         self.url = url

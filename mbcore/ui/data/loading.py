@@ -1,77 +1,63 @@
-"""The visitor's files, and reading them without losing the data that is already loaded."""
+"""Taking in the visitor's files without losing the data that is already loaded."""
 
-import io
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-from uuid import uuid4
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from mbcore.core.errors import DataError
-from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.data.reading import Question, read
+from mbcore.data.reading import Question
 from mbcore.data.reading.cells import TENX_PART
+from mbcore.export.study import SavedStudy, is_study, open_study
+from mbcore.ui.data.request import Reading, Request, Upload, read_next
+from mbcore.ui.frame import PAGES
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
-from mbcore.ui.runtime.session import data_state, use_upload
+from mbcore.ui.runtime.saving import reopened
+from mbcore.ui.runtime.session import data_state, session, switch_to, tab
+from mbcore.ui.runtime.switching import use_upload
 
 LONG_READ = 50 * 10**6  # bytes
 ALIKE = 0.85  # of the largest file's size, for the files of one sample each
 
 
-class Upload(NamedTuple):
-    name: str
-    content: bytes
-
-    def open(self) -> io.BytesIO:
-        file = io.BytesIO(self.content)
-        file.name = self.name
-        return file
-
-
-@dataclass(frozen=True)
-class Request:
-    """The arguments of `read`. Streamlit forgets uploads on a page switch, so they are kept here."""
-
-    files: dict[str, list[Upload]] = field(default_factory=dict)
-    options: dict[str, Any] = field(default_factory=dict)
-    key: str = field(default_factory=lambda: uuid4().hex)
-
-    def read(self, progress: Progress) -> Dataset:
-        opened = {role: [upload.open() for upload in uploads] for role, uploads in self.files.items()}
-        given: dict[str, Any] = {
-            role: files if len(files) > 1 else files[0] for role, files in opened.items()
-        }
-        return read(**given, **self.options, progress=progress)
-
-
 @dataclass
-class _Reading:
+class _Files:
     loaded: Request = field(default_factory=Request)  # where the loaded data came from
     waiting: Request | None = None
+    unfit: dict[str, str] = field(default_factory=dict)  # as in `Reading`
     refusal: str = ""
+    refused_at: str = ""  # see `_moment`
 
 
 def current_request() -> Request:
     """The one that is waiting or, failing that, the one that the loaded data came from."""
-    reading = data_state(_Reading)
-    return reading.waiting or reading.loaded
+    files = data_state(_Files)
+    return files.waiting or files.loaded
+
+
+def unfit_files(role: str) -> str:
+    """The names of the last files of this role, if they were not used."""
+    return data_state(_Files).unfit.get(role, "")
 
 
 def show_refusal(sentence: str) -> None:
-    """For a callback, which runs outside the page's frame."""
-    data_state(_Reading).refusal = sentence
+    """It stays until the visitor does something else."""
+    files = data_state(_Files)
+    files.refusal, files.refused_at = sentence, _moment()
 
 
 def set_files(role: str, uploads: list[Upload]) -> None:
-    """A new matrix starts afresh: only files that have not served another matrix go with it."""
-    request = current_request()
+    """A new table starts with only the files that were waiting for it. `read_next` may add the others."""
+    request, state = current_request(), data_state(_Files)
     if role == "source":
-        used = data_state(_Reading).loaded.files
+        used = state.loaded.files
         request = Request({each: files for each, files in request.files.items() if files != used.get(each)})
     files = {each: files for each, files in (request.files | {role: uploads}).items() if files}
+    state.unfit.pop(role, None)
     stale = "cls_class" if role == "samples" else None  # an answer about the sheet that is replaced
     _submit(Request(files, {option: value for option, value in request.options.items() if option != stale}))
 
@@ -93,58 +79,95 @@ def overrule(option: str, value: Any, *, afresh: bool = False) -> None:
     _submit(Request(request.files, ({} if afresh else request.options) | {option: value}))
 
 
+def use_annotated(data: Dataset) -> None:
+    """The loaded data with other annotations, from the same files."""
+    loaded = data_state(_Files).loaded
+    use_upload(data, same_table=True)
+    data_state(_Files).loaded = loaded
+
+
 def give_up() -> None:
-    reading = data_state(_Reading)
-    reading.waiting, reading.refusal = None, ""
+    files = data_state(_Files)
+    files.waiting, files.refusal = None, ""
 
 
 def load() -> None:
     """Read the waiting request, if any. The page ends here while that is under way or needs an answer."""
-    reading = data_state(_Reading)
-    if reading.refusal:
-        st.error(plain(reading.refusal), icon=":material/block:")
-    request = reading.waiting
+    files = data_state(_Files)
+    if files.refused_at != _moment():
+        files.refusal = ""
+    if files.refusal:
+        st.error(plain(files.refusal), icon=":material/block:")
+    request = files.waiting
     if request is None:
         return
     if "source" not in request.files:
         st.info("Now add the expression table that this goes with.")
         return
-    size = sum(len(upload.content) for upload in request.files["source"])
-    lane: jobs.Lane = "large" if size > LONG_READ else "quick"
     try:
-        data = jobs.run("read", request.key, request.read, doing="Reading", lane=lane)
+        if (found := _read(request)) is not None:
+            job_board().drop("read")
+            _use(found)
+        elif job_board().was_cancelled("read"):
+            give_up()
+        else:
+            st.stop()
     except Question as question:
         _ask(question)
         st.stop()
     except DataError as refusal:
         _refuse(request, refusal)
-    else:
-        if data is not None:
-            use_upload(data)
-            data_state(_Reading).loaded = request
-        elif job_board().was_cancelled("read"):
-            give_up()
-        else:
-            st.stop()
     job_board().drop("read")
     st.rerun()
+
+
+def _moment() -> str:
+    """Differs once the visitor has changed page, tab, target or preparation."""
+    current = session()
+    return repr((tab().pages_opened, current.controls, current.target, current.preparation))
+
+
+def _read(request: Request) -> Reading | SavedStudy | None:
+    tables, current = request.files["source"], session()
+    lane: jobs.Lane = "large" if sum(len(upload.content) for upload in tables) > LONG_READ else "quick"
+    if is_study(tables[0].name):
+        return jobs.run(
+            "read", request.key, lambda _: open_study(tables[0].open()), doing="Opening", lane=lane
+        )
+    earlier = Reading(current.source.data, data_state(_Files).loaded) if current.is_own else None
+    return jobs.run("read", request.key, partial(read_next, request, earlier), doing="Reading", lane=lane)
+
+
+def _use(found: Reading | SavedStudy) -> None:
+    before = data_state(_Files)
+    give_up()
+    if isinstance(found, SavedStudy):
+        opened, page = reopened(found)
+        switch_to(opened, keep=True)
+        st.switch_page(PAGES.get(page, PAGES["Data"]))
+    use_upload(found.data, same_table=found.request.files["source"] == before.loaded.files.get("source"))
+    session().remarks += found.remarks
+    after = data_state(_Files)
+    after.loaded, after.unfit = found.request, dict(found.unfit)
+    show_refusal(" ".join(found.refusals))
 
 
 def _submit(request: Request) -> None:
     give_up()
     if request.files:
-        data_state(_Reading).waiting = request
+        data_state(_Files).waiting = request
 
 
 def _refuse(request: Request, refusal: DataError) -> None:
-    """Forget the request, but keep the files that were waiting for a new matrix."""
+    """Forget the request, but keep the files that were waiting for a new table."""
     give_up()
-    reading = data_state(_Reading)
-    is_new = request.files["source"] != reading.loaded.files.get("source")
-    others = {role: files for role, files in request.files.items() if role != "source"}
-    if is_new and others:
-        reading.waiting = Request(others)
-    reading.refusal = f"{refusal} The data below is still loaded."
+    files = data_state(_Files)
+    new = {role: each for role, each in request.files.items() if each != files.loaded.files.get(role)}
+    if new.pop("source", None):
+        files.waiting = Request(new) if new else None
+    else:
+        files.unfit |= {role: request.names(role) for role in new}
+    show_refusal(str(refusal) if session().gone else f"{refusal} The data below is still loaded.")
 
 
 def _ask(question: Question) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from mbcore.data.targets import Classes, Ordered
 from mbcore.figures.overview import sample_map, target_spread
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.saving import study_writer
 from mbcore.ui.runtime.session import data_state, session
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, headline, notes
@@ -29,6 +31,7 @@ MAP_MEANING = (
     "Principal components of the most variable genes, after preparation. "
     "Clusters may be batches; a lone point may be an outlier."
 )
+SAVING = "One file with your data and every setting. Upload it here to carry on."
 CORNER = 100, 30  # the rows and genes of the preview
 
 
@@ -62,6 +65,10 @@ def target_and_next_step(source: Dataset, study: Study | None) -> None:
             disabled = target is None and name != "Causal graph"
             if st.button(action, type="secondary" if place else "primary", disabled=disabled):
                 st.switch_page(PAGES[name])
+        if target and study and not study.public:
+            file, write = f"{Path(source.name).stem}.mbcore", study_writer(study.data)
+            looks: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
+            st.download_button("Save the study", write, file, help=SAVING, **looks)
         if target is None:
             st.markdown("**First choose the target:** the gene or trait you want to explain.")
 

@@ -10,7 +10,8 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.scale import SCALES, judge_scale
 from mbcore.ui.data.individuals import individual_control
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import PreparationChoices, session, set_preparation
+from mbcore.ui.runtime.session import session, set_preparation
+from mbcore.ui.runtime.state import PreparationChoices
 from mbcore.ui.widgets.binding import bound
 
 MOST_VALUES = 100  # of an annotation that picks samples

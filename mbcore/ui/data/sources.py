@@ -8,18 +8,18 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from mbcore.core.errors import DataError
-from mbcore.core.text import listing
 from mbcore.data.examples import EXAMPLES, Example
-from mbcore.ui.data.loading import Upload, current_request, set_files, set_table, show_refusal
+from mbcore.ui.data.loading import current_request, set_files, set_table, show_refusal, unfit_files
+from mbcore.ui.data.request import PASTED, Upload
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import EXAMPLE_LIMITS, session, use_example, visit_state
+from mbcore.ui.runtime.session import EXAMPLE_LEAST, EXAMPLE_LIMITS, session, use_example, visit_state
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.widgets.binding import bound
 
 BOXES = {
     "source": (
         "Expression table",
-        "CSV, Excel, GEO, 10x, h5ad and more, with genes in rows or in columns.",
+        "CSV, Excel, GEO, 10x, h5ad and more, or a saved .mbcore study.",
         "Also GCT, Parquet, qPCR, Olink, NanoString and proteomics exports; HTSeq, salmon or RCC files, "
         "one a sample; or a BIF network to draw samples from.",
     ),
@@ -50,7 +50,10 @@ def upload_boxes() -> None:
 
 def paste_box() -> None:
     def use() -> None:
-        set_files("source", [Upload("pasted table", st.session_state.pasted.encode())])
+        if st.session_state.pasted.strip():
+            set_files("source", [Upload(PASTED, st.session_state.pasted.encode())])
+        else:
+            show_refusal("The box is empty. Copy the cells in your spreadsheet, and paste them into it.")
 
     with st.form("paste", border=False):
         example = "gene\ts1\ts2\ts3\nTP53\t120\t98\t143\nMYC\t15\t230\t41"
@@ -96,15 +99,20 @@ def example_picker() -> None:
 def _numbers(entry: Example) -> dict[str, tuple[str, Any, Any, Any]]:
     """The label, default and range of each number that this example takes."""
     numbers: dict[str, tuple[str, Any, Any, Any]] = {
-        "n": ("Samples", entry.samples, 4, EXAMPLE_LIMITS["n"] if entry.simulated else entry.samples),
+        "n": (
+            "Samples",
+            entry.samples,
+            EXAMPLE_LEAST["n"],
+            EXAMPLE_LIMITS["n"] if entry.simulated else entry.samples,
+        ),
         "seed": ("Random seed", 0, 0, EXAMPLE_LIMITS["seed"]),
     }
     if entry.p:
-        numbers["p"] = "Genes, p", entry.p, 3, EXAMPLE_LIMITS["p"]
+        numbers["p"] = "Genes, p", entry.p, EXAMPLE_LEAST["p"], EXAMPLE_LIMITS["p"]
         numbers["neighbours"] = (
             "Links per gene, E[N]",
             entry.neighbours,
-            0.5,
+            EXAMPLE_LEAST["neighbours"],
             float(EXAMPLE_LIMITS["neighbours"]),
         )
     return numbers
@@ -138,10 +146,12 @@ def _box(role: str, several: bool) -> None:
     label, hint, meaning = BOXES[role]
     with st.container(key=f"box-{role}", gap="xxsmall"):
         st.file_uploader(label, key=key, help=meaning, accept_multiple_files=several, on_change=take)
-        uploads = current_request().files.get(role, [])
+        uploads, unfit = current_request().names(role), unfit_files(role)
+        marks = [f":green[:material/check_circle:] {plain(uploads)}"] if uploads else []
+        if unfit:
+            marks.append(f":red[:material/error:] {plain(unfit)} was not used")
         with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
-            in_use = f":green[:material/check_circle:] {plain(listing((each.name for each in uploads), 2))}"
-            st.markdown(f":small[{in_use if uploads else f':gray[{hint}]'}]", width="content")
+            st.markdown(f":small[{' '.join(marks) or f':gray[{hint}]'}]", width="content")
             if uploads and role != "source":
                 st.button(
                     ":small[Remove]",

@@ -1,6 +1,5 @@
 """What the server keeps for one visitor: their jobs, and the results of earlier ones."""
 
-import pickle
 import threading
 import time
 import traceback
@@ -14,13 +13,15 @@ import streamlit as st
 from cachetools import LRUCache
 
 from mbcore.core.progress import Progress
+from mbcore.ui.runtime.session import visit_state
 from mbcore.ui.runtime.throttle import give_way
+from mbcore.ui.runtime.weighing import weigh
 
 
 class ResultCache:
     """The most recently used results, within a number of bytes."""
 
-    def __init__(self, megabytes: int) -> None:
+    def __init__(self, megabytes: int = 64) -> None:
         self._results: LRUCache[str, tuple[Any, int]] = LRUCache(megabytes << 20, lambda entry: entry[1])
         self._lock = threading.Lock()
 
@@ -30,9 +31,7 @@ class ResultCache:
         return result
 
     def put(self, key: str, result: Any) -> None:
-        arrays: list[pickle.PickleBuffer] = []  # weighed where they lie, without a copy
-        size = len(pickle.dumps(result, 5, buffer_callback=arrays.append))
-        size += sum(memoryview(array).nbytes for array in arrays)
+        size = weigh(result)
         with self._lock:
             if size <= self._results.maxsize:
                 self._results[key] = result, size
@@ -80,9 +79,9 @@ class JobBoard:
     A page that is being interrupted still runs beside the one that replaces it, so every change is locked.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, results: ResultCache | None = None) -> None:
         self.jobs: dict[str, Job] = {}
-        self.results = ResultCache(64)
+        self.results = results or ResultCache()
         self.seconds: dict[str, float] = {}  # what each slot's last job took
         self._asked: dict[str, str] = {}  # the name of each slot's last order
         self._subject = ""
@@ -169,5 +168,5 @@ def _clear_traceback(future: Future[Any]) -> None:
 
 @st.cache_resource(scope="session", on_release=JobBoard.clear, show_spinner=False)
 def job_board() -> JobBoard:
-    """This visitor's. It is released when their tab closes, which stops their jobs."""
-    return JobBoard()
+    """This visitor's. It is released when their tab closes, which stops their jobs. The results stay."""
+    return JobBoard(visit_state(ResultCache))

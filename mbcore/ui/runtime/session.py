@@ -1,90 +1,38 @@
 """What one visitor has chosen. It outlives page switches and, for bundled data, lives in the URL too."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from contextlib import suppress
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import streamlit as st
 
 from mbcore.core.errors import DataError
-from mbcore.core.methods.preparation import STEPS
 from mbcore.data.dataset import Dataset
-from mbcore.data.examples import example
+from mbcore.data.examples import EXAMPLES, example
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import KINDS, Target
+from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.state import PreparationChoices, Session, Source, Tab
 
 State = TypeVar("State")
 
 FIRST_EXAMPLE = "alarm"
 # The options of `example` that a link may set, and the largest that the dashboard samples.
 EXAMPLE_LIMITS = {"n": 10_000, "seed": 2**31, "p": 2000, "neighbours": 20}
+EXAMPLE_LEAST = {"n": 4, "seed": 0, "p": 3, "neighbours": 0.5}
+OWN_DATA = {"data": "own"}  # all that the address of an upload says
 
 
-@dataclass(frozen=True)
-class Source:
-    """Data as read, before preparation."""
-
-    data: Dataset
-    key: str  # differs whenever the data does
-    example: dict[str, Any] | None = None  # the link that remakes bundled data; None for a visitor's own
-
-
-@dataclass(frozen=True)
-class PreparationChoices:
-    """Where the visitor departs from the recommended preparation. Fields are keywords of `prepare`."""
-
-    steps_off: frozenset[str] = frozenset()
-    scale: str | None = None
-    top: int | None = None
-    genes: str = ""  # as pasted
-    subset: dict[str, list[str]] = field(default_factory=dict)
-    leave_out: list[str] = field(default_factory=list)
-    adjust: list[str] = field(default_factory=list)
-    individual: str | None = None
-    candidates: list[str] = field(default_factory=list)
-
-    @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> "PreparationChoices":
-        steps_off = frozenset(step for step in STEPS if not options.get(step, True))
-        return cls(steps_off, **{name: value for name, value in options.items() if name not in STEPS})
-
-    def options(self) -> dict[str, Any]:
-        """The keyword arguments of `prepare`; none for the recommended preparation."""
-        chosen = {name: value for name, value in asdict(self).items() if value and name != "steps_off"}
-        return dict.fromkeys(sorted(self.steps_off), False) | chosen
-
-
-@dataclass
-class Session:
-    """What all pages share about the loaded data. A page keeps what is its own with `data_state`."""
-
-    source: Source
-    target: Target | str | None = None  # a bare name takes its kind from the prepared values
-    preparation: PreparationChoices = field(default_factory=PreparationChoices)
-    controls: dict[str, str] = field(default_factory=dict)  # as a link spells them; see `widgets.controls`
-    card: tuple[str, ...] = ()  # the gene, or pair of genes, whose card is open
-    cards_opened: int = 0
-    states: dict[type, Any] = field(default_factory=dict)
-
-    @property
-    def target_name(self) -> str | None:
-        return self.target.name if isinstance(self.target, Target) else self.target
-
-    def open_card(self, genes: Iterable[str]) -> None:
-        self.card = tuple(genes)
-        self.cards_opened += 1
-
-    def close_card(self) -> None:
-        self.card = ()
+def tab() -> Tab:
+    if "tab" not in st.session_state:
+        st.session_state.tab = Tab(linked_session(st.query_params.to_dict()))
+    return st.session_state.tab
 
 
 def session() -> Session:
-    if "session" not in st.session_state:
-        st.session_state.session = _from_link(st.query_params.to_dict())
-    return st.session_state.session
+    return tab().session
 
 
 def data_state(kind: type[State]) -> State:
@@ -94,16 +42,22 @@ def data_state(kind: type[State]) -> State:
 
 def visit_state(kind: type[State]) -> State:
     """This visitor's one instance of a dataclass, kept until they leave."""
-    return st.session_state.setdefault("states", {}).setdefault(kind, kind())
+    return tab().states.setdefault(kind, kind())
 
 
 def use_example(name: str, **options: Any) -> None:
     """Switch to bundled data; `options` are those of `example`."""
-    _use(_example_source(name, **options))
+    old, source = session(), _example_source(name, **options)
+    new, before = old.afresh(source), old.source.data
+    if not old.is_own and before.name == name and before.frame.columns.isin(source.data.frame.columns).all():
+        new = Session(source, old.target or new.target, old.preparation, old.controls)  # another sample of it
+    switch_to(new)
 
 
-def use_upload(data: Dataset) -> None:
-    _use(Source(data, uuid4().hex))
+def switch_to(new: Session, *, keep: bool = False) -> None:
+    """See `Tab.turn_to`."""
+    tab().turn_to(new, keep=keep)
+    st.query_params.from_dict({} if new.source.example else OWN_DATA)
 
 
 def set_target(target: Target | str | None) -> None:
@@ -121,14 +75,21 @@ def kind_of(target: Target | str | None) -> str | None:
     return next((name for name, kind in KINDS.items() if type(target) is kind), None)
 
 
-def data_link() -> dict[str, Any]:
-    """The URL parameters that name the data; none for a visitor's own."""
+def show_data_in_url() -> None:
+    """Name bundled data in the address. Of a visitor's own it says only that it is their own."""
     current = session()
     if current.source.example is None:
-        return {}
+        if st.query_params.to_dict() != OWN_DATA:
+            st.query_params.from_dict(OWN_DATA)
+        return
     options = current.preparation.options()
-    preparation = json.dumps(options) if options else None
-    return {**current.source.example, **_target_link(current), "prepare": preparation}
+    link = {
+        **current.source.example,
+        **_target_link(current),
+        "prepare": json.dumps(options) if options else None,
+    }
+    for name, value in (dict.fromkeys([*OWN_DATA, *EXAMPLE_LIMITS]) | link).items():
+        show_in_url(name, value)
 
 
 def _target_link(current: Session) -> dict[str, Any]:
@@ -149,43 +110,47 @@ def _linked_target(link: dict[str, str], data: Dataset) -> Target | str | None:
 
 
 def show_in_url(name: str, value: object) -> None:
-    if value is None or session().source.example is None:
+    if session().source.example is None:
+        return
+    if value is None:
         if name in st.query_params:
             del st.query_params[name]
     elif st.query_params.get(name) != str(value):
         st.query_params[name] = str(value)
-
-
-def _use(source: Source) -> None:
-    """Keep the choices if the new data is another sample or reading of the same table."""
-    old, new = session(), Session(source, source.data.target)
-    before, after = old.source.data, source.data
-    if before.name == after.name and before.frame.columns.isin(after.frame.columns).all():
-        new.target = old.target or new.target
-        new.preparation, new.controls = old.preparation, old.controls
-    else:  # the Data page stays on the tab where the visitor is working
-        new.controls = {name: text for name, text in old.controls.items() if name.startswith("data_")}
-    st.session_state.session = new
-    st.query_params.clear()
+    tab().address = st.query_params.to_dict()
 
 
 @lru_cache(maxsize=8)
 def _example_source(name: str, **options: Any) -> Source:
     for option, value in options.items():
-        if value is not None and value > EXAMPLE_LIMITS[option]:
-            raise DataError(f"In the dashboard, {option} can be at most {EXAMPLE_LIMITS[option]:,}.")
+        least, most = EXAMPLE_LEAST[option], EXAMPLE_LIMITS[option]
+        if value is not None and not (isinstance(value, int | float) and least <= value <= most):
+            raise DataError(f"Here {option} must be a number from {least:g} to {most:,}, not {value}.")
     link = {"example": name, **options}
     return Source(example(name, **options), repr(link), link)
 
 
-def _from_link(link: dict[str, str]) -> Session:
-    """A first visit: the data that the URL names. Each control reads its own value from `controls`."""
+def _linked_source(link: dict[str, str]) -> Source:
+    name = link.get("example", FIRST_EXAMPLE)
     try:
-        options = {name: json.loads(link[name]) for name in EXAMPLE_LIMITS if name in link}
-        source = _example_source(link.get("example", FIRST_EXAMPLE), **options)
-    except (ValueError, TypeError):
-        st.toast("This link names data that is not bundled here, so it opens the first example.")
-        source, link = _example_source(FIRST_EXAMPLE), {}
+        return _example_source(name, **{each: _number(link[each]) for each in EXAMPLE_LIMITS if each in link})
+    except DataError as refusal:
+        st.toast(plain(f"{refusal} This link therefore opens the example as it usually is."), duration="long")
+        return _example_source(name)
+
+
+def _number(text: str) -> float | str:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+def linked_session(link: dict[str, str]) -> Session:
+    """The data that an address names. Each control reads its own value from `controls`."""
+    if link.get("example", FIRST_EXAMPLE) not in EXAMPLES:
+        return Session.without_data("This link names an example that this release of mbcore does not have.")
+    source = _linked_source(link)
     first = Session(source, _linked_target(link, source.data), controls=link)
     try:
         if options := json.loads(link.get("prepare", "{}")):

@@ -34,12 +34,12 @@ def current_visit() -> AppSession | None:
     return runtime.get_instance().get_app_session(context.session_id) if context else None
 
 
-def close_if_absent(visit: AppSession) -> bool:
-    """End the visit and drop its state, unless the visitor has reconnected."""
-    server = runtime.get_instance()
-    if server.is_active_session(visit.id):
-        return False
-    server.close_session(visit.id)
+def is_connected(visit: str) -> bool:
+    return runtime.get_instance().is_active_session(visit)
+
+
+def close_visit(visit: AppSession) -> None:
+    """End the visit and drop its state."""
+    runtime.get_instance().close_session(visit.id)
     # The server's loop holds on to the last visit that it served, and `clear` would leave the callbacks.
     visit.session_state.__init__()  # type: ignore[misc]
-    return True

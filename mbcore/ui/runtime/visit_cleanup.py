@@ -1,4 +1,4 @@
-"""Giving back the memory of a visitor who has left.
+"""Giving back the memory of a visitor who has left, but for what `tab_store` keeps.
 
 Left to itself, Streamlit keeps their data until another visitor leaves and Python happens to collect it.
 """
@@ -11,7 +11,8 @@ import platform
 import pyarrow
 import streamlit as st
 
-from mbcore.ui.runtime.streamlit_internals import AppSession, close_if_absent, current_visit
+from mbcore.ui.runtime.streamlit_internals import AppSession, close_visit, current_visit, is_connected
+from mbcore.ui.runtime.tab_store import tab_store
 
 _countdowns: dict[str, asyncio.TimerHandle] = {}
 
@@ -26,11 +27,19 @@ def _count_down(visit: AppSession) -> None:
 
 def _forget(visit: AppSession) -> None:
     del _countdowns[visit.id]
-    if close_if_absent(visit):
-        asyncio.get_running_loop().call_soon(_release)
+    if is_connected(visit.id):
+        return
+    loop, store = asyncio.get_running_loop(), tab_store()
+    try:
+        store.put_away(visit.id)
+    finally:
+        close_visit(visit)
+    loop.call_soon(_release)
+    loop.call_later(store.seconds + 1, _release)
 
 
 def _release() -> None:
+    tab_store().expire()
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # which keeps freed pages until asked
