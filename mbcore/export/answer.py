@@ -13,6 +13,7 @@ from mbcore.core.errors import DataError
 from mbcore.core.methods.declaration import Method
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
+from mbcore.export.columns import Columns, titled
 
 TOP = 20  # genes in a ranking's chart
 CAUTION = (
@@ -36,6 +37,13 @@ class Answer:
     more: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, by title
     least_frequency: float | None = None  # set if a graph was resampled, and cut at this frequency
     own_code: list[str] | None = None  # lines that make `result`, if one call of `function` does not
+    more_code: list[str] = field(default_factory=list)  # lines that print what is shown beside `result`
+    columns: Columns = field(default_factory=dict)  # those with a title or meaning of their own here
+    with_titles: bool = False  # whether tables are headed as on screen, or as in Python
+
+    def headed(self, table: pd.DataFrame) -> pd.DataFrame:
+        return titled(table, self.columns) if self.with_titles else table
+
     only: dict[str, list[str]] = field(default_factory=dict)  # `table` keeps the rows with these values
 
 

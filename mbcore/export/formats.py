@@ -14,6 +14,7 @@ from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.export import graphs, tables
 from mbcore.export.answer import Answer, present
+from mbcore.export.columns import glossary
 from mbcore.export.destination import write_whole
 from mbcore.export.report import report
 from mbcore.export.snippet import snippet
@@ -27,7 +28,10 @@ class Format(NamedTuple):
 
 def _workbook(answer: Answer) -> bytes:
     about = [answer.sentence, *answer.data.notes, *answer.result.notes, *snippet(answer).splitlines()]
-    return tables.workbook({"Result": answer.table, **answer.more, "About": pd.DataFrame({"About": about})})
+    results = {"Result": answer.table, **answer.more}
+    sheets = {title: answer.headed(table) for title, table in results.items()}
+    sheets["About"] = pd.DataFrame({"About": about})
+    return tables.workbook(sheets | {"Columns": glossary(results.values(), answer.columns)})
 
 
 def _ranked_list(answer: Answer) -> bytes:
@@ -75,7 +79,7 @@ def _image(extension: str, answer: Answer) -> bytes:
 DOCUMENTS = {
     "html": Format("Report (HTML)", report),
     "xlsx": Format("Table (Excel)", _workbook),
-    "csv": Format("Table (CSV)", lambda answer: tables.delimited(answer.table)),
+    "csv": Format("Table (CSV)", lambda answer: tables.delimited(answer.headed(answer.table))),
     "txt": Format("Gene list", _gene_list),
     "py": Format("Python code", lambda answer: snippet(answer, with_pasted=True).encode()),
 }
@@ -86,7 +90,7 @@ GRAPHS = {
 }
 FORMATS = {
     **DOCUMENTS,
-    "tsv": Format("Table (TSV)", lambda answer: tables.delimited(answer.table, "\t")),
+    "tsv": Format("Table (TSV)", lambda answer: tables.delimited(answer.headed(answer.table), "\t")),
     "rnk": Format("Ranked list for GSEA", _ranked_list),
     **GRAPHS,
     "svg": Format("Figure (SVG)", partial(_image, "svg")),

@@ -10,9 +10,9 @@ from mbcore.core.methods.graphs import TEST, TESTS
 from mbcore.core.text import listing
 from mbcore.data.reading import describe
 from mbcore.export.answer import CAUTION, Answer
+from mbcore.export.columns import titled
 from mbcore.export.methods_text import methods_text
 from mbcore.export.snippet import snippet
-from mbcore.export.tables import TITLES
 from mbcore.graphs import Graph
 
 _ROWS = 100  # of each table
@@ -22,9 +22,9 @@ _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("mbcore.export", "."
 def report(answer: Answer) -> bytes:
     tables = {
         title: (
-            table.head(_ROWS)
-            .rename(columns=TITLES)
-            .to_html(index=False, border=0, na_rep="", float_format="{:.4g}".format),
+            titled(table.head(_ROWS), answer.columns).to_html(
+                index=False, border=0, na_rep="", float_format="{:.4g}".format
+            ),
             len(table),
         )
         for title, table in {"Table": answer.table, **answer.more}.items()

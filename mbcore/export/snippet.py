@@ -61,7 +61,7 @@ def _is_guessed(target: Target, data: Dataset) -> bool:
 def snippet(answer: Answer, *, with_pasted: bool = False) -> str:
     """A pasted table is written out only if asked for, so that a report does not give away the data."""
     lines = _data_lines(answer.data, with_pasted)
-    return "\n".join([*lines, *(answer.own_code or _result_lines(answer)), ""])
+    return "\n".join([*lines, *(answer.own_code or _result_lines(answer)), *answer.more_code, ""])
 
 
 def _result_lines(answer: Answer) -> list[str]:
