@@ -9,8 +9,9 @@ from string import Template
 import streamlit as st
 
 from mbcore.export.answer import Answer
-from mbcore.export.formats import DOCUMENTS, GRAPHS
+from mbcore.export.formats import FORMATS, documents_for
 from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.saving import study_writer
 from mbcore.ui.widgets.answers import headline
 
 Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by the ending of its name: a label and a writer
@@ -20,8 +21,9 @@ _IMAGE_BUTTONS = Template(Path(__file__).with_name("figure_buttons.html").read_t
 
 def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
     """The answer's sentence, with every way to take it away. `figure` names the chart to save."""
-    forms = DOCUMENTS | ({} if answer.edges is None else GRAPHS)
-    files: Files = {f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()}
+    forms = documents_for(answer)
+    files = {f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()}
+    files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
     file = re.sub(r"[^\w-]+", "_", f"{answer.function}_{answer.result.target or answer.data.name}")[:80]
     with st.container(horizontal=True, wrap=False):
         headline(answer.sentence)
