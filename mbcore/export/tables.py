@@ -9,44 +9,6 @@ import pandas as pd
 
 from mbcore.core.errors import DataError
 
-TITLES = {  # of the result columns, for people
-    "rank": "Rank",
-    "gene": "Gene",
-    "gain": "Importance",
-    "score": "Raw score",
-    "estimated": "Estimated",
-    "highest": "Highest in",
-    "difference": "Difference",
-    "correlation": "Correlation",
-    "role": "Role",
-    "via": "Shared child",
-    "support": "Support",
-    "frequency": "Frequency",
-    "group": "Group",
-    "share": "Share",
-    "programme": "Programme",
-    "genes": "Genes",
-    "explained": "Share of the target",
-    "follows": "Follows",
-    "process": "Commonest process",
-    "member": "Could replace",
-    "similarity": "Similarity",
-    "regulator": "Regulator",
-    "source": "From",
-    "target": "To",
-    "kind": "Kind",
-    "status": "Against the known graph",
-    "p_value": "p-value",
-    "effect": "Effect",
-    "fdr": "FDR",
-    "statistic": "Test statistic",
-    "forward": "This way",
-    "backward": "The other way",
-    "low": "Effect, at least",
-    "high": "Effect, at most",
-    "strength": "Strength",
-    "stability": "Stability",
-}
 _FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"
 
 

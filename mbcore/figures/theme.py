@@ -31,6 +31,7 @@ ON_PAPER = {
     "template": _TEMPLATE,
     "paper_bgcolor": "white",
     "plot_bgcolor": "white",
+    "margin": {"l": 24, "r": 24, "t": 40, "b": 60, "pad": 3},
     "font": {"family": FONT, "size": 14, "color": "#222"},
 }
 
@@ -41,7 +42,7 @@ def figure(traces: Sequence[Any] = (), height: int = 420, **layout: Any) -> go.F
         "template": _TEMPLATE,
         "height": height,
         "font": {"family": FONT, "size": 14},
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10, "pad": 3},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
         "hovermode": "closest",
         "xaxis": _TEXT,

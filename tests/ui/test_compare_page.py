@@ -5,7 +5,7 @@ def text_of(app):
 def test_a_network_leads_with_the_verdict_and_has_its_numbers(open_link):
     app = open_link("Compare", testbed="asia", compared_methods="iamb,incd", sizes="50,100", repeats="3")
     assert "With 50 to 100 samples" in text_of(app)
-    assert list(app.dataframe[0].value.index) == ["IAMB", "IncD"]
+    assert set(app.dataframe[0].value["method"]) == {"IAMB", "IncD"}
 
 
 def test_data_without_a_graph_is_judged_by_prediction(open_link):

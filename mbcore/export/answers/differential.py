@@ -6,9 +6,12 @@ from mbcore.association import Differential
 from mbcore.blankets import Blanket
 from mbcore.blankets.result import SURE
 from mbcore.core.methods.differential import COX, DIFFERENTIAL
+from mbcore.core.result import Result
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import TOP, Answer, present
+from mbcore.export.columns import COLUMNS, Columns
+from mbcore.export.snippet import literal
 from mbcore.export.tables import gene_list, ranked_list
 from mbcore.figures.ranking import bars
 from mbcore.figures.volcano import volcano
@@ -22,10 +25,14 @@ def _differential(result: Differential, data: Dataset) -> Answer:
 def differential_answer(result: Differential, data: Dataset, found: Blanket | None = None) -> Answer:
     """With the default method's blanket, it also tells the direct genes from the rest."""
     table = result.table
+    more, code = {}, []
     if len(result.classes) > 2:
         table = table.join(result.directions["highest"], on="gene")
+        code.append("print(result.directions.reset_index(names='gene'))")
     sentence, members = _discoveries(result), found.members if found else []
     if found:
+        more["Markov blanket"] = found.table
+        code.append(f"print(mbcore.blanket(data, {literal(found.outcome)}).table)")
         sure = found.table["gene"][found.table["support"] >= SURE].tolist()
         if sure:
             sentence += f" {listing(sure)} {'is' if len(sure) == 1 else 'are'} directly tied."
@@ -44,7 +51,23 @@ def differential_answer(result: Differential, data: Dataset, found: Blanket | No
             if table["effect"].notna().any()
             else bars(table.head(TOP), "p_value", "p-value")
         ),
+        more=more,
+        more_code=code,
+        columns=effect_column(result),
     )
+
+
+def effect_column(result: Differential) -> Columns:
+    """Titled with what the effect is, such as a log2 fold change."""
+    return {"effect": COLUMNS["effect"]._replace(title=f"Effect: {result.measure}")}
+
+
+def alone_code(result: Result) -> list[str]:
+    """Lines that print how each gene goes with this result's target on its own."""
+    return [
+        f"alone = mbcore.differential(data, {literal(result.outcome)})",
+        "print(alone.table.join(alone.directions, on='gene'))",
+    ]
 
 
 def _discoveries(result: Differential) -> str:

@@ -4,11 +4,20 @@ from mbcore.core.methods.pathways import OVER_REPRESENTATION
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import Answer, present
+from mbcore.export.columns import Column
 from mbcore.figures.pathways import pathway_bars
 from mbcore.genes.enrichment import FDR, Enrichment
 
 _MOST_DRAWN = 10
 _MOST_SIMILAR = 5
+_COLUMNS = {
+    "term": Column("Pathway"),
+    "hits": Column("In the list"),
+    "expected": Column("Expected by chance", form="%.2g"),
+    "size": Column("Measured", "How many of the pathway's genes were measured."),
+    "p_value": Column("p-value", "Of the hypergeometric test.", "%.2g"),
+    "similar": Column("Also stands for", "Terms with mostly the same genes."),
+}
 
 
 @present.register
@@ -35,4 +44,5 @@ def _pathways(result: Enrichment, data: Dataset) -> Answer:
         table,
         result.genes,
         lambda: pathway_bars(drawn),
+        columns=_COLUMNS,
     )

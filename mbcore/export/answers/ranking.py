@@ -1,19 +1,27 @@
 """A ranking as an answer."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import cast
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from mbcore.association import Differential, differential
+from mbcore.association.card import levels_by_target
 from mbcore.core.methods.rankers import MODERATED, RANKERS
 from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.design import Untestable
+from mbcore.data.targets import Target
 from mbcore.export.answer import TOP, Answer, directed, known_blanket, present
-from mbcore.figures.ranking import bars
+from mbcore.export.answers.differential import alone_code, effect_column
+from mbcore.export.snippet import literal
+from mbcore.figures.ranking import bars, heat_map, rank_paths
 from mbcore.rankers import Ranking
 
 _SAMPLES_FOR_SIGNAL = 30  # below this its test misses even plain effects
+_MOST_PATHS = 8  # as many as there are colours
 
 
 @present.register
@@ -44,6 +52,31 @@ def ranking_answer(result: Ranking, data: Dataset, alone: Differential | None) -
         table,
         table["gene"].head(100).tolist(),
         lambda: bars(table.head(TOP), "gain", title, truth, alone.ways if alone else None),
+        more_code=alone_code(alone) if alone else [],
+        columns=effect_column(alone) if alone else {},
+    )
+
+
+def with_heat_map(answer: Answer) -> Answer:
+    """The same answer, pictured by its first genes in every sample."""
+    target, genes = cast(Target, answer.result.outcome), answer.table["gene"].head(TOP).tolist()
+
+    def figure() -> go.Figure:
+        return heat_map(*levels_by_target(answer.data, genes, target), target)
+
+    return replace(answer, figure=figure)
+
+
+def with_epsilons(answer: Answer, path: pd.DataFrame) -> Answer:
+    """`path` is from `epsilon_path`."""
+    result, genes = answer.result, answer.table["gene"].head(_MOST_PATHS).tolist()
+    drawn, kernel = path[path["gene"].isin(genes)], literal(result.parameters["kernel"])
+    code = f"print(mbcore.epsilon_path(data, {literal(result.outcome)}, kernel={kernel}))"
+    return replace(
+        answer,
+        figure=lambda: rank_paths(drawn, genes, result.parameters["epsilon"]),
+        more={"Ranks across ε": drawn},
+        more_code=[*answer.more_code, code],
     )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from mbcore.core.methods.panels import PANEL
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import Answer, present
-from mbcore.export.answers.panel import validation_sentence
+from mbcore.export.answers.panel import panel_columns, validation_sentence
 from mbcore.export.snippet import literal
 from mbcore.figures.panel import prediction_figure
 from mbcore.prediction.results import Validation
@@ -22,4 +22,15 @@ def _validation(result: Validation, data: Dataset) -> Answer:
         f"result = panel.validate(data, {literal(result.outcome)})",
         "print(result.predictions)",
     ]
-    return Answer(data, result, "panel", PANEL, sentence, result.predictions, None, figure, own_code=code)
+    return Answer(
+        data,
+        result,
+        "panel",
+        PANEL,
+        sentence,
+        result.predictions,
+        None,
+        figure,
+        own_code=code,
+        columns=panel_columns(result),
+    )

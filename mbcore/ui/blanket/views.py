@@ -1,5 +1,6 @@
-"""The sections of the Markov blanket page."""
+"""The views of the Markov blanket page. Each draws one answer, and puts its sentence in `heading`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
@@ -8,22 +9,24 @@ from mbcore.blankets import Blanket, advice, blanket
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.rankers import RANKERS
 from mbcore.core.progress import Progress
-from mbcore.core.text import listing
+from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.factors import hidden_factors
 from mbcore.data.targets import Target
 from mbcore.evaluation import accuracy, gene_stability
 from mbcore.evaluation.resampling import RESAMPLES
-from mbcore.export.answer import TOP, Answer, known_blanket
+from mbcore.export.answer import CAUTION, Answer, known_blanket, present
+from mbcore.export.answers.agreement import agreement_answer
 from mbcore.export.answers.blanket import leads_with_programmes, programme_figure
-from mbcore.figures.blanket import agreement_figure
-from mbcore.figures.ranking import bars
+from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import PAGES, refusals
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import chart, notes
+from mbcore.ui.widgets.answers import chart, id_notes, notes
 from mbcore.ui.widgets.controls import parameter_control, several
+from mbcore.ui.widgets.downloads import lead_with
+from mbcore.ui.widgets.pathways import pathways
 from mbcore.ui.widgets.tables import table
 
 _MEANINGS = {
@@ -35,7 +38,21 @@ _MEANINGS = {
 }
 
 
-def against_truth(study: Study, found: Blanket) -> None:
+def members(study: Study, options: dict[str, Any], heading: Any) -> None:
+    found = study.require("blanket", blanket, doing="Finding the blanket", **options)
+    answer = present(found, study.data)
+    with heading:
+        lead_with(answer, "blanket")
+    _against_truth(study, found)
+    _picture(study, found, answer)
+    notes([*found.notes, *id_notes(found.genes), _method_advice(study, found), CAUTION])
+    _tables(answer)
+    programmes = dict(zip(found.programmes["programme"], found.programmes["genes"], strict=True))
+    pathways(study, "blanket", programmes or {"The blanket": found.members})
+    show_card(study, found)
+
+
+def _against_truth(study: Study, found: Blanket) -> None:
     if (truth := known_blanket(study.data, study.target_name)) is None:
         return
     missed = [gene for gene in truth if gene not in found.members]
@@ -51,37 +68,45 @@ def _tally(genes: list[str], kind: str) -> str:
     return f"{len(genes)} {kind} ({listing(genes, 4)})" if genes else f"0 {kind}"
 
 
-def side_by_side(study: Study, found: Blanket, among: list[str] | None) -> None:
+def side_by_side(study: Study, options: dict[str, Any], heading: Any) -> None:
     labels = {name: method.label for name, method in BLANKETS.items()}
     chosen = several("beside", "Methods", labels, ["auto", "iamb", "hiton-mb", "exccd", "incd"])
-    members = {labels[found.method]: found.members}
+    found = study.require("blanket", blanket, doing="Finding the blanket", **options)
+    blankets = [found]
     for name in chosen:
         size: dict[str, Any] = {"size": len(found.members) or 5} if name in RANKERS else {}
         with refusals():
             doing = f"Running {labels[name]}"
             if name != found.method and (
-                other := study.run(name, blanket, doing=doing, method=name, among=among, **size)
+                other := study.run(name, blanket, doing=doing, method=name, among=options["among"], **size)
             ):
-                members[labels[name]] = other.members
-    chart(agreement_figure(members), "blanket", clickable=True)
-    st.caption(
-        "A full row is a gene that every method chose. The others use their default settings, "
-        "and rankers keep as many genes as this blanket has."
+                blankets.append(other)
+    how = (
+        f"{labels[found.method]} has the sidebar's settings and the others their defaults. Rankers keep "
+        f"{count(len(found.members) or 5, 'gene')}."
     )
+    _draw(agreement_answer(blankets, study.data), heading, [how])
+    show_card(study, found)
 
 
-def stability(study: Study, method: str, options: dict[str, Any]) -> None:
+def stability(study: Study, options: dict[str, Any], heading: Any) -> None:
     with st.sidebar:
-        resamples = parameter_control(RESAMPLES)
-    options = {"method": method, "resamples": resamples, **options}
-    if stable := study.run("blanket/stability", gene_stability, doing="Resampling", long=True, **options):
-        truth = known_blanket(study.data, study.target_name)
-        figure = bars(stable.table.head(TOP), "frequency", "Share of resamples that chose the gene", truth)
-        chart(figure.update_xaxes(range=[0, 1], tickformat=".0%"), "blanket", clickable=True)
-        notes(stable.notes[-1:])
+        options = options | {"resamples": parameter_control(RESAMPLES)}
+    stable = study.require("blanket/stability", gene_stability, doing="Resampling", long=True, **options)
+    _draw(present(stable, study.data), heading, stable.notes)
+    show_card(study, stable)
 
 
-def picture(study: Study, found: Blanket, answer: Answer) -> None:
+def _draw(answer: Answer, heading: Any, lines: Iterable[str]) -> None:
+    with heading:
+        lead_with(answer, "blanket")
+    if len(answer.table):
+        chart(answer.figure(), "blanket", clickable=True)
+        notes(lines)
+        table(answer.table, "genes")
+
+
+def _picture(study: Study, found: Blanket, answer: Answer) -> None:
     if found.members or len(found.programmes) or known_blanket(study.data, study.target_name):
         chart(answer.figure(), "blanket", clickable=True)
     elif st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
@@ -91,7 +116,7 @@ def picture(study: Study, found: Blanket, answer: Answer) -> None:
             chart(programme_figure(found, study.data), "programme", clickable=True)
 
 
-def method_advice(study: Study, found: Blanket) -> str:
+def _method_advice(study: Study, found: Blanket) -> str:
     factors: int | None = found.factors
     if found.method != "auto" and not found.few:
         factors = study.run("factors", _count_factors, doing="Looking for hidden factors")
@@ -102,7 +127,7 @@ def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
     return len(hidden_factors(encode(data, target)))
 
 
-def tables(answer: Answer) -> None:
+def _tables(answer: Answer) -> None:
     for title, rows in {"Members": answer.table, **answer.more}.items():
         if len(rows):
             if title != "Members" or answer.result.method == "auto":

@@ -11,6 +11,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.examples import EXAMPLES, example
 from mbcore.evaluation.experiments import POOL, SIZES
 from mbcore.evaluation.selection import CONTENDERS, DEFAULT_METHODS
+from mbcore.evaluation.truths import linked_targets, several_targets
 from mbcore.ui.runtime.session import session, visit_state
 from mbcore.ui.runtime.study import Study, current_study
 from mbcore.ui.widgets.controls import control, reset_control, several
@@ -46,10 +47,9 @@ def testbed() -> Study:
 
 
 def targets_control(study: Study) -> list[str]:
-    truth, columns = study.data.truth, study.data.frame.columns
-    linked = sorted(name for name, links in truth.degree if links and name in columns) if truth else []
+    linked = linked_targets(study.data)
     names = {quote(name): name for name in linked}  # `several` keeps its keys between commas
-    first = [name for name in linked if name == study.target_name] or linked[:1]
+    first = [name for name in linked if name == study.target_name] or several_targets(study.data)
     last, now = visit_state(_LastCompared), (study.data.name, study.target_name)
     if last.data_and_target not in (None, now):
         reset_control("targets")

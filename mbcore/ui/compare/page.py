@@ -1,6 +1,6 @@
 """The Compare page: methods against a known graph, or by how well their genes predict."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,11 +12,12 @@ import streamlit as st
 from mbcore.core.methods.blankets import SIZE
 from mbcore.core.text import listing
 from mbcore.data.scale import SIMULATED
-from mbcore.evaluation.comparison import MEASURES, Comparison
+from mbcore.evaluation.comparison import Comparison
 from mbcore.evaluation.cross_validation import FOLDS, Prediction, cross_validate
 from mbcore.evaluation.experiments import REPEATS, compare
 from mbcore.evaluation.selection import CONTENDERS, RANKING, label
-from mbcore.export.tables import delimited
+from mbcore.export.answer import Answer, present
+from mbcore.export.answers.experiments import comparison_answer, for_reading
 from mbcore.figures.experiments import comparison_curves, prediction_scores
 from mbcore.ui.compare.choices import methods_control, sizes_control, targets_control, testbed
 from mbcore.ui.markdown import plain
@@ -24,9 +25,10 @@ from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import chart, headline, notes
+from mbcore.ui.widgets.answers import chart, notes
 from mbcore.ui.widgets.controls import control, parameter_control, target_control
-from mbcore.ui.widgets.downloads import figure_buttons
+from mbcore.ui.widgets.downloads import lead_with
+from mbcore.ui.widgets.tables import table
 
 SLOT = "compare"
 LONG_WORK = 5_000_000  # cells, over all the draws
@@ -47,54 +49,46 @@ class _SoFar:
 def show() -> None:
     with st.sidebar:
         study = testbed()
-        judge = "prediction" if study.data.truth is None else "truth"
-        if study.data.truth is not None and not (study.public and study.data.scale == SIMULATED):
+        usual, more = st.container(), st.expander("More settings")
+    judge = "prediction" if study.data.truth is None else "truth"
+    if study.data.truth is not None and not (study.public and study.data.scale == SIMULATED):
+        with more:
             judge = control(
                 st.radio, "judge", "Judge methods by", list(_JUDGES), judge, format_func=_JUDGES.get
             )
-    (_against_truth if judge == "truth" else _by_prediction)(study)
+    (_against_truth if judge == "truth" else _by_prediction)(study, usual, more)
 
 
-def _against_truth(study: Study) -> None:
-    with st.sidebar:
-        targets, methods, sizes = targets_control(study), methods_control(), sizes_control(study.data)
-        repeats = parameter_control(REPEATS)
+def _against_truth(study: Study, usual: Any, more: Any) -> None:
+    with usual:
+        targets, methods = targets_control(study), methods_control()
+    with more:
+        sizes, repeats = sizes_control(study.data), parameter_control(REPEATS)
+        scores = _SCORES | ({"mean_rank": "Mean rank (rankers only)"} if RANKING.keys() & methods else {})
+        measure = control(st.selectbox, "measure", "Plot", list(scores), "accuracy", format_func=scores.get)
     if not (targets and methods and sizes):
-        _ask("Choose at least one target, one method and one sample size on the left.")
+        _ask("Choose at least one target, one method and one sample size in the sidebar.")
     outcomes = [study.target if name == study.target_name else name for name in targets]
     options = {"targets": outcomes, "methods": methods, "sizes": sizes, "repeats": repeats}
     work = len(targets) * repeats * sum(sizes) * len(study.data.genes)
     how = (
-        f"Each method tries to name the genes directly tied to {plain(listing(targets))}, from the same "
-        "random draws of samples, and is scored against the known graph. The bands are 95% intervals."
+        f"Each method tries to name the genes directly tied to {listing(targets)}, from the same "
+        "random draws of samples, and is scored against the known graph. Accuracy is the genes that are both "
+        "chosen and true, as a percentage of those that are either. The bands are 95% intervals."
     )
-    result = _run(study, compare, options, work, how, comparison_curves)
-    if result is None:
-        return
-    _lead(result, how, {"Curves": result.summary(), "Every run": result.table})
-    scores = _SCORES | ({"mean_rank": "Mean rank (rankers only)"} if RANKING.keys() & methods else {})
-    measure = control(
-        st.radio, "measure", "Score", list(scores), "accuracy", format_func=scores.get, horizontal=True,
-        label_visibility="collapsed",
-    )  # fmt: skip
-    chart(comparison_curves(result, measure), SLOT)
-    notes(result.notes)
-    with st.expander("The numbers"):
-        st.caption(
-            "Accuracy is the genes that are both chosen and true, as a percentage of those that are either. "
-            f"The table shows: {MEASURES[measure].lower()}, with its 95% interval."
-        )
-        st.dataframe(_grid(result.summary(measure)))
-    _glossary(methods)
+    if result := _run(study, compare, options, work, how, partial(comparison_curves, measure=measure)):
+        _draw(comparison_answer(result, study.data, measure), how)
+        _glossary(methods)
 
 
-def _by_prediction(study: Study) -> None:
-    with st.sidebar:
+def _by_prediction(study: Study, usual: Any, more: Any) -> None:
+    with usual:
         target_control(study.data, study.target_name)
         methods = methods_control()
+    with more:
         size = parameter_control(_TOP, "top", disabled=not RANKING.keys() & methods)
     if study.target is None or not methods:
-        _ask("Choose a target and at least one method on the left.")
+        _ask("Choose a target and at least one method in the sidebar.")
     options = {"target": study.target, "methods": methods, "size": size}
     work = FOLDS.default * study.data.frame.size
     how = (
@@ -103,17 +97,22 @@ def _by_prediction(study: Study) -> None:
     )
     if study.data.truth is None:
         how = f"This data has no known graph, so methods are judged by prediction. {how}"
-    result = _run(study, cross_validate, options, work, how, prediction_scores)
-    if result is None:
-        return
-    _lead(result, how, {"Scores": result.summary(), "Genes of each fold": result.genes})
-    chart(prediction_scores(result), SLOT)
-    notes(result.notes)
-    with st.expander("The genes that were chosen"):
-        st.caption("In how many of the five folds each method chose each gene.")
-        times = pd.crosstab(result.genes["gene"], result.genes["method"].map(label).rename(None))
-        st.dataframe(times.loc[times.sum(axis=1).sort_values(ascending=False, kind="stable").index])
-    _glossary(methods)
+    if result := _run(study, cross_validate, options, work, how, prediction_scores):
+        _draw(present(result, study.data), how)
+        with st.expander("The genes that were chosen"):
+            st.caption("In how many of the five folds each method chose each gene.")
+            times = pd.crosstab(result.genes["gene"], result.genes["method"].map(label).rename(None))
+            st.dataframe(times.loc[times.sum(axis=1).sort_values(ascending=False, kind="stable").index])
+        _glossary(methods)
+
+
+def _draw(answer: Answer, how: str) -> None:
+    answer = for_reading(answer)
+    lead_with(answer, SLOT)
+    chart(answer.figure(), SLOT)
+    notes([how, *answer.result.notes])
+    with st.expander("The numbers"):
+        table(answer.table, SLOT, opens=(), columns=answer.columns)
 
 
 def _run(
@@ -136,7 +135,7 @@ def _run(
                 so_far.part, so_far.figure = part, figure
 
     def meanwhile() -> None:
-        st.markdown(how)
+        notes([how])
         if so_far.figure is not None:
             chart(so_far.figure, SLOT)
 
@@ -160,27 +159,6 @@ def _ask(request: str) -> None:
     st.stop()
 
 
-def _lead(result: Comparison | Prediction, how: str, tables: Mapping[str, pd.DataFrame]) -> None:
-    with st.container(horizontal=True, wrap=False):
-        headline(result.verdict if result.complete else f"So far: {result.verdict}")
-        with st.popover("Download", icon=":material/download:"):
-            for title, table in tables.items():
-                file = f"compare_{title.lower().replace(' ', '_')}.csv"
-                st.download_button(
-                    f"{title} (CSV)", partial(delimited, table), file, on_click="ignore", width="stretch"
-                )
-            figure_buttons(SLOT, SLOT)
-    st.markdown(how)
-
-
 def _glossary(methods: list[str]) -> None:
     with st.expander("What the methods do"):
         st.markdown("\n".join(f"- **{label(each)}**: {plain(CONTENDERS[each].summary)}" for each in methods))
-
-
-def _grid(summary: pd.DataFrame) -> pd.DataFrame:
-    """Methods down, sample sizes across."""
-    reach = (summary["high"] - summary["mean"]).map(lambda each: "" if pd.isna(each) else f" ± {each:.1f}")
-    cells = summary.assign(cell=summary["mean"].map("{:.1f}".format).astype(str) + reach.astype(str))
-    grid = cells.pivot(index="method", columns="samples", values="cell")
-    return grid.rename(index=label, columns="{:,} samples".format).rename_axis(index="Method", columns=None)

@@ -10,7 +10,6 @@ from mbcore.data.targets import Classes, Contrast, Survival, Target
 from mbcore.data.targets.labels import labels_in
 from mbcore.data.targets.survival import event_values
 from mbcore.export.answers.panel import validation_sentence
-from mbcore.figures.panel import prediction_figure
 from mbcore.prediction import Panel, Validation
 from mbcore.prediction.locked import column_named
 from mbcore.ui.data.loading import Request, Upload
@@ -20,7 +19,7 @@ from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import chart, notes
+from mbcore.ui.widgets.answers import notes
 from mbcore.ui.widgets.name_picker import name_picker
 
 _BOXES = {"source": "Its expression table", "samples": "Its sample sheet (optional)"}
@@ -35,8 +34,8 @@ class _Cohort:
         self.request, self.choices = Request(files, options), {}
 
 
-def second_cohort(study: Study, found: Panel) -> Validation | None:
-    """The test, once there is a cohort with a target."""
+def second_cohort(study: Study, found: Panel) -> tuple[Validation, Dataset] | None:
+    """The test and its cohort, once there is one with a target."""
     st.caption("The genes and weights stay as they are. The cohort may come from another platform.")
     for column, role in zip(st.columns(2), _BOXES, strict=True):
         with column:
@@ -55,15 +54,12 @@ def second_cohort(study: Study, found: Panel) -> Validation | None:
             sample_rows(predicted.rename_axis("sample").reset_index(), found, "cohort")
         return None
     tested = jobs.run("panel/apply", key, lambda _: found.validate(cohort, target), doing="Testing")
-    if tested:
-        st.markdown(f"**{plain(validation_sentence(tested))}**")
-        notes(tested.notes)
-        picture, rows = st.columns(2)
-        with picture:
-            chart(prediction_figure(tested), "cohort")
-        with rows:
-            sample_rows(tested.predictions, found, "cohort")
-    return tested
+    if tested is None:
+        return None
+    st.markdown(f"**{plain(validation_sentence(tested))}** The picture above now shows this cohort.")
+    notes(tested.notes)
+    sample_rows(tested.predictions, found, "cohort")
+    return tested, cohort
 
 
 def _box(role: str) -> None:

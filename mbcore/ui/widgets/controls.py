@@ -85,6 +85,13 @@ def parameter_control(parameter: Parameter, name: str = "", **looks: Any) -> Any
     return control(widget, name, parameter.label, options, parameter.default, format_func=_label, **looks)
 
 
+def settled_control(parameter: Parameter, value: Any, why: str) -> None:
+    """The parameter's slider, locked at a value that was not the visitor's choice."""
+    stops = sorted({*parameter.steps, value})
+    st.select_slider(parameter.label, stops, value, format_func=_label, help=parameter.help, disabled=True)
+    st.caption(why)
+
+
 def _stops(parameter: Parameter, name: str) -> tuple[Any, ...]:
     """The slider's steps, and the value between them that a link may name."""
     try:

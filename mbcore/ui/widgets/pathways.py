@@ -1,9 +1,8 @@
 """The pathways of a page's gene lists, folded away until they are wanted."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -17,17 +16,9 @@ from mbcore.ui.runtime.session import visit_state
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
+from mbcore.ui.widgets.tables import table
 
-_COLUMNS: dict[str, Any] = {
-    "term": "Pathway",
-    "hits": st.column_config.NumberColumn("In the list"),
-    "size": st.column_config.NumberColumn("Measured", help="How many of the pathway's genes were measured."),
-    "fdr": st.column_config.NumberColumn(
-        "FDR", format="%.2g", help="The share of pathways down to this row that are expected to be chance."
-    ),
-    "genes": st.column_config.TextColumn("Genes", width="large"),
-    "similar": st.column_config.TextColumn("Also stands for", help="Terms with mostly the same genes."),
-}
+_SHOWN = ["term", "hits", "size", "fdr", "genes", "similar"]
 _CAUTION = "This describes the list. Genes that move together share pathways even if chance put them on it."
 
 
@@ -65,11 +56,11 @@ def _answer(study: Study, name: str, title: str, genes: list[str]) -> None:
     st.markdown(f"**{plain(title)}.** {plain(answer.sentence)}")
     if passed:
         chart(answer.figure(), f"pathways-{name}")
-        st.dataframe(answer.table.head(passed)[list(_COLUMNS)], hide_index=True, column_config=_COLUMNS)
+        table(answer.table.head(passed)[_SHOWN], f"pathways-{name}", opens=(), columns=answer.columns)
     source = own.name or "Gene Ontology's biological processes"
     notes([f"The pathways are from {source}.", *found.notes, *([_CAUTION] if passed else [])])
     if len(found.table):
-        contents = partial(DOCUMENTS["csv"].write, answer)
+        contents = partial(DOCUMENTS["csv"].write, replace(answer, with_titles=True))
         st.download_button(
             "Every pathway (CSV)",
             contents,

@@ -1,4 +1,4 @@
-"""A result's table: how each column is titled, formatted and explained, and what a click opens."""
+"""A result's table on a page, and what a click in it opens."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,58 +7,43 @@ import pandas as pd
 import streamlit as st
 
 from mbcore.data.dataset import Dataset
-from mbcore.export.tables import TITLES
+from mbcore.export.columns import SHARE, Column, Columns, column
 from mbcore.genes import search
+from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
-from mbcore.ui.widgets.answers import click_key
-
-_NUMBERS = {
-    "gain": ("%.3g", "Larger means more closely tied."),
-    "score": ("%.8g", "The measure as the method defines it."),
-    "difference": ("%.2f", "Highest group's mean less the lowest's. On log2 values, 1 is a twofold change."),
-    "correlation": ("%+.2f", "With the target or regulator, for this gene on its own."),
-    "p_value": ("%.2g", "For a gene, on its own. For a link, allowing for other genes."),
-    "effect": ("%+.3g", "Of this gene on its own. A log2 fold change of 1 is twofold."),
-    "fdr": ("%.2g", "The share of chance findings among those with a p-value this small."),
-    "low": ("%+.2f", None),
-    "high": ("%+.2f", None),
-}
-_SHARES = {
-    "support": "How sure it is that this is tied to the target. It is not about the direction.",
-    "share": "How likely this gene is to be the one, if one of its group belongs.",
-    "explained": "How much of the variation in the target goes with this programme.",
-    "frequency": "The share of subsets of the samples in which it was found.",
-    "similarity": "How alike the two genes are across the samples.",
-    "forward": "The share of subsets of the samples in which the arrow ran from From to To.",
-    "backward": "The share in which it ran from To to From.",
-    "stability": "The share of half-samples in which the gene was among the strongest.",
-}
-
-_COLUMNS: dict[str, Any] = {
-    **TITLES,
-    **{
-        name: st.column_config.NumberColumn(TITLES[name], format=form, help=meaning)
-        for name, (form, meaning) in _NUMBERS.items()
-    },
-    **{
-        name: st.column_config.ProgressColumn(
-            TITLES[name], help=meaning, min_value=0, max_value=1, step=0.01, format="percent"
-        )
-        for name, meaning in _SHARES.items()
-    },
-}
 
 
-def table(rows: pd.DataFrame, name: str, *, opens: Iterable[str] = ("gene",), **looks: Any) -> None:
-    """A table in which a click on a row opens the card of the genes in its `opens` columns."""
-    key = click_key(f"table-{name}")
+def table(
+    rows: pd.DataFrame,
+    name: str,
+    *,
+    opens: Iterable[str] = ("gene",),
+    columns: Columns | None = None,
+    **looks: Any,
+) -> None:
+    """A table in which a click on a row opens the card of the genes in its `opens` columns.
+
+    `columns` are those of the answer that the rows come from.
+    """
+    key = f"table-{name}"
 
     def open_card() -> None:
         for row, _ in st.session_state[key].selection.cells:
             session().open_card(rows.iloc[row][list(opens)])
+        st.session_state[key] = {"selection": {"cells": []}}  # a new key would also undo the visitor's sort
 
-    looks = {"column_config": _COLUMNS, "placeholder": "", **looks}
+    config = {each: _config(column(each, columns or {})) for each in rows}
+    looks = {"column_config": config, "placeholder": "", **looks}
     st.dataframe(rows, hide_index=True, key=key, on_select=open_card, selection_mode="single-cell", **looks)
+
+
+def _config(shown: Column) -> Any:
+    title, meaning, kinds = shown.title, plain(shown.meaning) or None, st.column_config
+    if shown.form == SHARE:
+        return kinds.ProgressColumn(title, help=meaning, min_value=0, max_value=1, step=0.01, format=SHARE)
+    if shown.form:
+        return kinds.NumberColumn(title, help=meaning, format=shown.form)
+    return kinds.Column(title, help=meaning)
 
 
 def searchable_table(
