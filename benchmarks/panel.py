@@ -8,6 +8,7 @@ Needs the public data sets, and R with glmnet. The panel's constants were chosen
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -72,12 +73,23 @@ def seconds() -> float:
     return time.process_time() - start
 
 
+def shuffled(name: str, runs: int = 50) -> str:
+    data, target = cohort(name)
+    columns, results = list(target.columns), []
+    for seed in range(runs):
+        mixed = data.frame[columns].sample(frac=1, random_state=seed).set_axis(data.frame.index)
+        results.append(mbcore.panel(replace(data, frame=data.frame.assign(**mixed)), target))
+    mean, claims = np.mean([each.score for each in results]), sum(each.beats_chance for each in results)
+    return f"{name}, shuffled: {mean:.3f} on average; {claims} of {runs} intervals lie above chance"
+
+
 def main(names: list[str]) -> None:
     print(f"200 × 20,000: {seconds():.1f} s of processor time")
     for group in [names] if names else [HELD_OUT, TUNING]:
         table = pd.DataFrame({name: compare(name) for name in group}).T
         table.loc["mean"] = table.mean()
         print(table.round(3).to_string(), flush=True)
+    print(shuffled("alon"), shuffled("gse3143"), sep="\n")
     first, target = cohort("gse3143")
     tested = mbcore.panel(first, target).validate(cohort("gse4335")[0])
     print(f"gse3143 to gse4335: {tested.score:.2f} ({tested.low:.2f} to {tested.high:.2f})", *tested.notes)
