@@ -166,7 +166,7 @@ def _panel(data: Dataset, options: Namespace) -> str:
     result = mbcore.panel(data, _of_kind(_target(data, options.target), options), **_settings(options))
     answer = present(result, data)
     if cohort:
-        answer = with_validation(answer, result.validate(cohort))
+        answer = with_validation(answer, result.validate(cohort), cohort)
     saved = _save(answer, options)
     return _printout(answer.sentence, answer.table, [*data.notes, *answer.result.notes, *saved])
 
