@@ -7,11 +7,18 @@ from typing import Any
 import pandas as pd
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
+from pandas._libs.sparse import IntIndex
 
 
 def column_array(frame: pd.DataFrame, place: int) -> Any:
     """A column's own array. A Series for each column would take ten times as long as coding it."""
     return frame._get_column_array(place)
+
+
+def sparse_column(values: Any, rows: Any, length: int) -> pd.arrays.SparseArray:
+    """These values in these ascending rows, and zeros elsewhere. The public way would copy both arrays."""
+    index = IntIndex(length, rows, check_integrity=False)
+    return pd.arrays.SparseArray(values, index, dtype=pd.SparseDtype(values.dtype, 0))
 
 
 def allocation_free(**options: Any) -> Any:

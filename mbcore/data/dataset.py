@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from mbcore.core.errors import DataError
 from mbcore.core.text import listing
 from mbcore.data.design import Design
+from mbcore.data.sparse import take_rows
 
 
 class Call(NamedTuple):
@@ -40,6 +41,7 @@ class Dataset:
     ----------
     frame : DataFrame
         Samples × variables: genes and sample annotations, with names as text.
+        The genes of a large single-cell file are sparse columns until it is prepared.
     genes : list of str
         The expression columns. The others are `annotations`.
     notes : list of str
@@ -100,6 +102,8 @@ class Dataset:
         folded = {column.casefold(): column for column in self.frame.columns}
         close = [folded[match] for match in get_close_matches(str(name).casefold(), folded)]
         hint = f"Close names: {listing(close)}." if close else f"The columns are {listing(self.frame)}."
+        if "reduce" in self.steps:
+            hint += " Only some genes of this large table were kept. To keep a target, name it in prepare."
         raise DataError(f"There is no column named {name!r}. {hint}")
 
     def column(self, name: str) -> pd.Series:
@@ -120,7 +124,7 @@ class Dataset:
         untouched = self.untouched.iloc[rows] if self.untouched.size else self.untouched
         return replace(
             self,
-            frame=self.frame.iloc[rows],
+            frame=take_rows(self.frame, rows),
             untouched=untouched,
             design=self.design and self.design.take(rows),
             recipe=[*self.recipe, Call("take", (rows.tolist(),), {})],

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mbcore.core.compute import Floats, Ints, jit
 from mbcore.core.internals import column_array
+from mbcore.core.memory import require_memory
 
 _PLAIN = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
 _SMALL = 256
@@ -22,6 +23,8 @@ def as_rows(frame: pd.DataFrame, names: list[str], skip: str | None) -> tuple[Fl
     places = frame.columns.get_indexer(names)
     rows = rows[np.argsort(places[rows])]  # reading in the table's own order is kinder to the cache
     plain = np.array([type(dtype) in _PLAIN for dtype in frame.dtypes.tolist()], bool)[places[rows]]
+    advice = "Prepare the data first, and keep fewer genes or samples."
+    require_memory(8 * len(names) * len(frame), f"A table of {len(frame):,} × {len(names):,}", advice)
     values, is_category = np.empty((len(names), len(frame))), np.zeros(len(names), bool)
     numbers, step = rows[plain], 1 + 2**18 // max(len(frame), 1)
     for start in range(0, len(numbers), step):  # bounds the copy

@@ -11,7 +11,7 @@ from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
-from mbcore.data.preparation import choosing, covariates, depth, naming
+from mbcore.data.preparation import choosing, covariates, depth, naming, reduction
 from mbcore.data.preparation import undetected as detection
 from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
@@ -74,6 +74,7 @@ def prepare(
     -------
     Dataset
         Its `steps` and `notes` say what changed. The input is left as it was.
+        A large sparse table of single cells is cut down to the genes and cells that fit.
 
     Raises
     ------
@@ -116,14 +117,20 @@ def prepare(
     dataset, spare = naming.by_symbol(dataset, target, scale) if symbols else (dataset, [])
     dataset = covariates.assign_roles(dataset, outcome, [*subset], adjust, individual, candidates)
     dataset, steps["unpaired"] = covariates.with_design(dataset)
-    target = None if target is None else dataset.resolve(target)
+    outcome = [dataset.resolve(name) for name in outcome]
+    target = outcome[0] if outcome else None
+    renamed = len(set(given.genes).difference(dataset.frame.columns))
+    if reduced := reduction.reduce(dataset, outcome, scale, spare, options, progress):
+        dataset, steps["reduce"] = reduced.dataset, reduced.step
 
     progress.report(0.1, "choosing genes")
     table = WorkingTable.of(dataset, target, scale)
-    steps["empty"] = choosing.drop_empty_samples(table) if filter else None
-    steps["symbols"] = naming.merge_spare(table, spare, given.genes) if symbols else None
+    steps["empty"] = choosing.drop_empty_samples(table) if filter and not reduced else None
+    steps["symbols"] = naming.merge_spare(table, spare, renamed) if symbols else None
     found = detection.find(table, wanted=undetected and fill)
-    sizes = depth.library_sizes(table) if normalise else None
+    sizes = reduced.sizes if reduced else None
+    if normalise and not reduced:
+        sizes = depth.library_sizes(table)
     depth.release_outcome(table, sizes, is_frame=not isinstance(data, Dataset))
     marked, steps["undetected"] = detection.replace(table, found, sizes)
     steps["filter"] = choosing.drop_uninformative(table, fill, marked) if filter else None

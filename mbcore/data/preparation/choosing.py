@@ -8,7 +8,7 @@ import numpy as np
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
-from mbcore.data.dataset import Step
+from mbcore.data.dataset import Dataset, Step
 from mbcore.data.encoding import MOST_MISSING
 from mbcore.data.numeric import survey
 from mbcore.data.preparation.table import WorkingTable, means
@@ -43,7 +43,7 @@ def drop_uninformative(table: WorkingTable, allow_gaps: bool, undetected: Ints) 
         "with gaps": (gaps > 0) & (not allow_gaps),
         "constant": ~varies,
     }
-    fewest, level = max(2, samples // 50), _expression_level(table)
+    fewest, level = fewest_expressing(samples), _expression_level(table)
     if level is not None:
         reasons["barely expressed"] = np.count_nonzero(table.others >= level, axis=1) < fewest
     undetected = undetected[: len(gaps)]
@@ -60,6 +60,11 @@ def drop_uninformative(table: WorkingTable, allow_gaps: bool, undetected: Ints) 
     return Step(counts, text)
 
 
+def fewest_expressing(samples: int) -> int:
+    """In fewer samples than this, a gene is barely expressed."""
+    return max(2, samples // 50)
+
+
 def _expression_level(table: WorkingTable) -> float | None:
     """The value at which a gene counts as expressed. It is lower in shallow data, such as single cells."""
     if table.scale == LOGGED:
@@ -71,16 +76,16 @@ def _expression_level(table: WorkingTable) -> float | None:
     return min(_EXPRESSED[table.scale], float(np.quantile(present, 0.25))) if present.size else None
 
 
-def keep_listed(table: WorkingTable, listed: str | list[str]) -> Step:
-    """Names are matched as symbols or ids, in any case."""
-    dataset = table.dataset
-    genes = [*dataset.genes, *table.names]
+def match_listed(
+    dataset: Dataset, names: list[str], in_use: set[str], listed: str | list[str]
+) -> dict[str, str | None]:
+    """The gene that each listed name means, as a symbol or an id, in any case."""
+    genes = [*dataset.genes, *names]
     spellings = {gene: gene for gene in genes} | {
         name: gene for name, gene in dataset.symbols.items() if gene in dataset.frame.columns
     }
     spellings |= {dataset.symbols[gene]: gene for gene in genes if gene in dataset.symbols}
     # "A" also means "A (2)", where that is the row that stands for the gene.
-    in_use = set(compress(table.names, table.in_use))
     spellings |= {gene.rpartition(" (")[0]: gene for gene in sorted(in_use) if gene.endswith(")")}
     spellings |= {gene: gene for gene in in_use}
     lookup = {name.casefold(): gene for name, gene in spellings.items()} | spellings
@@ -91,7 +96,13 @@ def keep_listed(table: WorkingTable, listed: str | list[str]) -> Step:
     if isinstance(listed, str):  # spaces separate names too, unless they are part of one
         pieces = (piece.strip(" \"'") for piece in re.split(r"[\n\r\t,;]", listed))
         listed = [name for piece in pieces for name in ([piece] if find(piece) else piece.split())]
-    wanted = {find(name) for name in listed}
+    return {name: find(name) for name in listed}
+
+
+def keep_listed(table: WorkingTable, listed: str | list[str]) -> Step:
+    dataset = table.dataset
+    found = match_listed(dataset, table.names, set(compress(table.names, table.in_use)), listed)
+    wanted = set(found.values())
     rows = table.named(filter(None, wanted))
     unusable = list(compress(table.names, rows & ~table.kept))
     table.set_aside(~rows)
@@ -99,13 +110,15 @@ def keep_listed(table: WorkingTable, listed: str | list[str]) -> Step:
     kept = len(wanted - {None, *unusable})
     if not kept:
         raise DataError(
-            f"None of the listed genes ({listing(listed)}) is among the usable genes, which are named like "
+            f"None of the listed genes ({listing(found)}) is among the usable genes, which are named like "
             f"{listing(dataset.genes, 3)}. Use names of that kind, or add a gene annotation table."
         )
-    unknown = [name for name in dict.fromkeys(listed) if not find(name)]
+    unknown = [name for name, gene in found.items() if not gene]
     text = f"Kept {count(kept, 'listed gene')}."
-    text += f" Not in the data: {listing(unknown)}." * bool(unknown)
-    text += f" Already set aside: {listing(unusable)}." * bool(unusable)
+    if unknown:
+        text += f" Not in the data: {listing(unknown)}."
+    if unusable:
+        text += f" Already set aside: {listing(unusable)}."
     return Step({"kept": kept, "not found": len(unknown), "set aside": len(unusable)}, text)
 
 

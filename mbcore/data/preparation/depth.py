@@ -16,6 +16,7 @@ _REFERENCE_VALUES = 200_000  # few samples can afford more genes, and many sampl
 _MANY_GENES = 500  # enough to spare half, and for a size to hold none of their own noise
 _UNEVEN = 0.1  # the standard deviation of log sizes above which a large table is normalised
 _ROUNDS = 5  # of choosing the steadiest genes, by which the choice has settled
+_FEW_READS = 5
 NEARLY_EMPTY = 0.1  # of the typical library
 
 
@@ -38,9 +39,14 @@ def library_sizes(table: WorkingTable) -> Floats | None:
     sizes = size_factors(values)
     if len(values) < PANEL:
         return _panel_sizes(values, sizes, table.scale)
-    if table.scale == COUNTS or (len(values) >= _MANY_GENES and np.log(sizes).std() > _UNEVEN):
+    if table.scale == COUNTS or (len(values) >= _MANY_GENES and are_uneven(sizes, table.scale)):
         return sizes
     return sizes if shared_level(_strongest(values)) > 0.15 else None
+
+
+def are_uneven(sizes: Floats, scale: str) -> bool:
+    """Whether sizes that were taken from many genes call for rescaling."""
+    return scale == COUNTS or (scale in UNLOGGED and np.log(sizes).std() > _UNEVEN)
 
 
 def _panel_sizes(values: Floats, sizes: Floats, scale: str) -> Floats | None:
@@ -99,10 +105,15 @@ def _median_ratios(values: Floats) -> Floats:
     return np.exp(np.median(logs.T.copy(), axis=1))
 
 
+def gene_weights(averages: Floats) -> Floats:
+    """For a total in which no gene weighs more than a few reads."""
+    return 1 / (averages + _FEW_READS)
+
+
 def _weighted_totals(values: Floats) -> Floats:
-    """For too many zeros: a total in which no gene weighs more than a few reads."""
+    """For tables with too many zeros."""
     average = means(values)
-    weights = 1 / (average + 5)
+    weights = gene_weights(average)
     totals = weights @ np.fmax(values, 0) / ((weights * average) @ np.isfinite(values)).clip(1e-9)
     return totals.clip(totals[totals > 0].min() / 2)
 

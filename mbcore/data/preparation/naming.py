@@ -65,14 +65,13 @@ def _is_part(dataset: Dataset, name: str, scale: str) -> bool:
     return scale in (COUNTS, ABUNDANCES) or (scale in (*UNLOGGED, LOGGED) and bool(_TRANSCRIPT.match(name)))
 
 
-def merge_spare(table: WorkingTable, spare: list[SpareRow], old_names: list[str]) -> Step | None:
+def merge_spare(table: WorkingTable, spare: list[SpareRow], renamed: int) -> Step | None:
     """Several sites or variants of a gene are not repeats of one measurement, and all stay."""
     if table.scale in (CODES, PROPORTIONS, SIMULATED):
         spare = []
     aside = set(table.set_aside(table.named(row.name for row in spare)))
     parts = [row for row in spare if row.is_part and row.name in aside]
     repeats = sorted(aside.difference(row.name for row in parts))
-    renamed = len(set(old_names).difference(table.dataset.frame.columns))
     sentences = [f"Replaced {count(renamed, 'id')} by gene symbols."] if renamed else []
     if summed := _add_up(table, parts):
         sentences.append(f"Summed the transcripts of {count(len(summed), 'gene')}: {listing(summed, 3)}.")

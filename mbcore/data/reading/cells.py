@@ -1,4 +1,4 @@
-"""Single-cell matrices from 10x Genomics and AnnData. They stay sparse until `Cells.dense`."""
+"""Single-cell matrices from 10x Genomics and AnnData. Large ones stay sparse."""
 
 import io
 import re
@@ -11,11 +11,12 @@ import pandas as pd
 
 from mbcore.core.errors import DataError
 from mbcore.core.text import count, listing
+from mbcore.data import sparse
 from mbcore.data.reading import limits
 from mbcore.data.reading.binary import frame_table, opening
 from mbcore.data.reading.matrix import Matrix
 from mbcore.data.reading.orientation import SAMPLES_IN_ROWS
-from mbcore.data.reading.source import File, decompressed
+from mbcore.data.reading.source import BLOCK, File, decompressed
 from mbcore.data.reading.symbols import own_descriptions, own_symbols
 
 MATRIX_MARKET = b"%%MatrixMarket"
@@ -38,19 +39,24 @@ class Cells:
                 f"It names {count(len(self.cells), 'cell')} and {count(len(self.genes), 'gene')}, but its "
                 f"matrix is {self.values.shape[0]:,} × {self.values.shape[1]:,}. Use files of one run."
             )
-        limits.check_cells(*self.values.shape)
-        values = self.values.astype(float)
-        values = values if isinstance(values, np.ndarray) else values.toarray(order="F")
         ids, facts = list(map(str, self.genes.index)), frame_table(self.genes)
         return Matrix(
             list(map(str, self.cells.index)),
-            pd.DataFrame(values, columns=ids, copy=False),
+            self._frame(ids),
             self.cells.reset_index(drop=True),
             own_symbols(ids, facts),
             self.notes,
             self.reading | {"orientation": SAMPLES_IN_ROWS},
             own_descriptions(ids, facts),
         )
+
+    def _frame(self, ids: list[str]) -> pd.DataFrame:
+        is_sparse = not isinstance(self.values, np.ndarray)
+        if is_sparse and len(self.cells) * len(ids) > sparse.MOST_DENSE:
+            return sparse.sparse_frame(self.values, ids)
+        limits.check_cells(*self.values.shape)
+        values = self.values.astype(float)
+        return pd.DataFrame(values.toarray(order="F") if is_sparse else values, columns=ids, copy=False)
 
 
 def tenx_cells(files: list[File]) -> Cells | None:
@@ -89,19 +95,23 @@ def _library(parts: dict[str, Any]) -> Cells:
     if lacking := [f"{kind}.tsv" for kind in ("barcodes", "features") if not parts.get(kind)]:
         raise DataError(f"A 10x matrix.mtx has no names. Give {listing(lacking)} with it.")
     barcodes, features = (_lines(parts[kind]) for kind in ("barcodes", "features"))
-    content = decompressed(parts["matrix"]).content()
-    with opening("a Matrix Market file"):
-        height, width, entries, *_ = scipy.io.mminfo(io.BytesIO(content))
+    file = decompressed(parts["matrix"])
+    with opening("a Matrix Market file"), file.open() as stream:
+        height, width, entries, *_ = scipy.io.mminfo(io.BytesIO(stream.read(BLOCK)))
         limits.check_bytes(ENTRY_BYTES * entries)
         if sorted((height, width)) != sorted((len(features), len(barcodes))):
             raise DataError(
                 f"Its matrix is {height:,} × {width:,}, but there are {count(len(features), 'feature')} and "
                 f"{count(len(barcodes), 'barcode')}. Use the three files of one run."
             )
-        values = scipy.sparse.csc_array(scipy.io.mmread(io.BytesIO(content), spmatrix=False))
+        _ = file.survey  # refuses what unpacks past the limit
+        with file.open() as whole:
+            values = scipy.sparse.coo_array(scipy.io.mmread(whole, spmatrix=False))
+    if np.array_equal(single := values.data.astype(np.float32), values.data):  # half the memory
+        values.data = single
     genes = features.set_axis(["gene symbol", "kind"][: features.shape[1]], axis=1)
     evidence = {"Format": "10x Genomics: a matrix with its barcodes and features."}
-    values = values.T if height == len(features) else values
+    values = (values.T if height == len(features) else values).tocsc()
     return Cells(values, barcodes.iloc[:, :0], genes, reading={"evidence": evidence})
 
 
