@@ -15,6 +15,7 @@ from mbcore.export.formats import FORMATS, documents_for
 from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.saving import study_writer
+from mbcore.ui.runtime.session import session
 from mbcore.ui.widgets.answers import headline
 
 Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by the ending of its name: a label and a writer
@@ -32,9 +33,10 @@ _PAGE = {
 def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
     """The answer's sentence, with every way to take it away. `figure` names the chart to save."""
     answer = replace(answer, with_titles=True)
-    forms = documents_for(answer)
+    forms = documents_for(answer) | {"mbcore": FORMATS["mbcore"]}
     files = {f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()}
-    files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
+    if answer.data.name == session().source.data.name:  # the dashboard's settings belong to the loaded data
+        files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
     file = re.sub(r"[^\w-]+", "_", f"{answer.function}_{answer.result.target or answer.data.name}")[:80]
     with st.container(horizontal=True, key="lead"):
         headline(answer.sentence)
