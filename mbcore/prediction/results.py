@@ -13,6 +13,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.design import Design
 from mbcore.data.preparation import prepare
+from mbcore.data.sparse import sparse_names
 from mbcore.data.targets import Classes, Contrast, Ordered, Quantity, Survival, Target, as_target
 from mbcore.data.targets.labels import labelled, labels_in
 from mbcore.prediction.locked import LockedModel, column_named
@@ -209,7 +210,14 @@ class Panel(Scored):
         if cohort is not other or not self.model.prepared or is_prepared(cohort):
             return cohort
         has_target = target and cohort.frame.columns.isin(target.columns).sum() == len(target.columns)
-        return prepare(cohort, target if has_target else None, filter=False)
+        genes = None
+        if sparse_names(cohort.frame):  # too large to keep whole, so the panel's own genes must be named
+            genes = [
+                *self.model.terms["gene"],
+                *filter(None, self.model.terms["symbol"]),
+                *self.model.landmarks.index,
+            ]
+        return prepare(cohort, target if has_target else None, filter=False, genes=genes)
 
     def _target_in(self, cohort: Dataset, target: str | Target | None) -> Target:
         own = self.outcome
