@@ -195,3 +195,19 @@ def test_differential_takes_each_kind_of_target(arguments, target, tmp_path):
     assert pd.read_table(ranks, header=None)[0].tolist() == expected.signed_ranks().index.tolist()
     assert main([*command, str(down := tmp_path / "down.txt"), "--direction", "down", "--fdr", "0.5"]) == 0
     assert down.read_text().splitlines() == expected.genes("down")
+
+
+def test_header_role_and_scale_overrule_the_reading(tmp_path):
+    rows = [f"{name},{row},{3 * row + 1},{row % 3},{7 - row}" for row, name in enumerate("abcdef")]
+    (file := tmp_path / "bare.csv").write_text("\n".join(["first,1,2,3,4", *rows]))
+    options = ["--orientation", "samples_in_rows", "--no-header", "--role", "V3", "ignore"]
+    out = tmp_path / "out.csv"
+    assert main(["inspect", str(file), *options, "--scale", "logged values", "--out", str(out)]) == 0
+    table = pd.read_csv(out, index_col=0)
+    assert (table.shape, "V3" in table, table.loc["first"].tolist()) == ((7, 3), False, [1, 3, 4])
+
+
+def test_among_limits_the_candidates(tmp_path):
+    out = tmp_path / "genes.txt"
+    assert main(["rank", "--example", "ecoli70", "--among", "lacY", "asnA", "--out", str(out)]) == 0
+    assert sorted(out.read_text().split()) == ["asnA", "lacY"]

@@ -122,6 +122,10 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--methods", nargs="+", help="such as auto iamb exccd correlation trees")
     compare.add_argument("--sizes", nargs="+", type=int, help="sample sizes, with a known graph")
     compare.add_argument("--repeats", type=int, help="draws of each size, with a known graph")
+    for sub in (rank, blanket):
+        sub.add_argument(
+            "--among", nargs="+", help="the only candidates: genes, or files with one on each line"
+        )
     for sub in (blanket, batch):
         sub.add_argument("--method", choices=BLANKETS, default=next(iter(BLANKETS)), help=_DEFAULT)
     for sub in (batch, compare):
@@ -168,6 +172,11 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--orientation", choices=("genes_in_rows", "samples_in_rows"))
     reading.add_argument("--sheet", help="which sheet of a workbook")
     reading.add_argument("--name-column", help="the column that names the rows")
+    reading.add_argument("--header", action=argparse.BooleanOptionalAction, help="the first row holds names")
+    role = "treat a name as a gene, annotation or sample, or ignore it"
+    reading.add_argument(
+        "--role", dest="roles", nargs=2, action="append", metavar=("NAME", "ROLE"), help=role
+    )
     reading.add_argument("--layer", help="which matrix of an .h5ad file: X, raw or a layer")
     reading.add_argument("--measure", help="which of a sample's several columns, such as CPM")
     reading.add_argument(
@@ -183,6 +192,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     preparing = parser.add_argument_group("preparing")
     preparing.add_argument("--no-prepare", action="store_true", help="use the values as they are in the file")
     preparing.add_argument("--skip", action="append", default=[], choices=STEPS, help="leave one step out")
+    preparing.add_argument("--scale", help='what the values are, such as "raw counts" or "logged values"')
     preparing.add_argument("--top", type=int, help="keep this many of the most variable genes")
     preparing.add_argument("--genes", help="a file that lists the genes to keep")
     preparing.add_argument(
