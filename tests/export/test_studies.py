@@ -127,11 +127,13 @@ def test_a_reopened_panel_predicts_as_it_did(results, data):
     assert panel.predict(other).equals(results["panel"].predict(other))
 
 
-def test_a_reopened_graph_explains_itself(file, results):
+@pytest.mark.parametrize("name", ["pc", "graph"])
+def test_a_reopened_graph_explains_itself(name, file, results, data):
+    mbcore.save(results[name], data, file)
     graph, _ = mbcore.load(file)
     graph = pickle.loads(pickle.dumps(graph))
     for pair in (("lacA", "lacY"), ("lacZ", "aceB")):
-        assert graph.why(*pair) == results["pc"].why(*pair)
+        assert graph.why(*pair) == results[name].why(*pair)
     with zipfile.ZipFile(file) as archive:
         text = archive.read("study.json").decode()
     assert '"_' not in text

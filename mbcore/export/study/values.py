@@ -31,7 +31,8 @@ def family(base: type) -> Iterator[type]:
     """A class, and those of mbcore that derive from it."""
     if base.__module__.startswith("mbcore."):
         yield base
-    for each in base.__subclasses__():
+    derived: list[type] = base.__subclasses__()
+    for each in derived:
         yield from family(each)
 
 

@@ -18,10 +18,6 @@ from mbcore.ui.runtime.tab_store import tab_store
 
 _SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
 _GONE = "is no longer here: the server was restarted, or this tab was away for too long."
-_ELSEWHERE = (
-    "This address belongs to data that was uploaded in another tab or browser, and an address never carries "
-    "that data. To pass a study on, choose Download, then Whole study."
-)
 
 
 def recognise_tab() -> None:
@@ -46,24 +42,20 @@ def _tell_browser(**data: Any) -> Any:
 
 
 def _tab_for(ticket: dict[str, str], address: dict[str, str]) -> Tab:
-    visit, store = current_visit(), tab_store()
-    name, is_link, is_own = (
-        visit.id if visit else "",
-        "example" in address,
-        OWN_DATA.items() <= address.items(),
-    )
+    visit, store, is_link = current_visit(), tab_store(), "example" in address
+    name = visit.id if visit else ""
     if kept := store.claim(str(ticket.get("key")), name, is_connected):
         if is_link and address != kept.address:
             kept.turn_to(linked_session(address))
-        elif is_own and kept.session.source.example:
-            kept.turn_to(kept.aside or Session.without_data(_ELSEWHERE))
+        elif address == OWN_DATA and kept.session.source.example:
+            kept.turn_to(kept.aside or linked_session(address))
         return kept
-    lost = f"Your study of {ticket['upload']} {_GONE}" if ticket.get("upload") else ""
-    if is_link or not (lost or is_own):
-        new = Tab(linked_session(address), visit=name)
-        if lost:
+    new = Tab(linked_session(address), visit=name)
+    if upload := ticket.get("upload"):
+        lost = f"Your study of {upload} {_GONE}"
+        if is_link:
             st.toast(plain(lost), duration="infinite")
-    else:
-        new = Tab(Session.without_data(lost or _ELSEWHERE), visit=name, lost_upload=ticket.get("upload"))
+        else:
+            new.session, new.lost_upload = Session.without_data(lost), upload
     store.add(new)
     return new

@@ -23,6 +23,10 @@ FIRST_EXAMPLE = "alarm"
 EXAMPLE_LIMITS = {"n": 10_000, "seed": 2**31, "p": 2000, "neighbours": 20}
 EXAMPLE_LEAST = {"n": 4, "seed": 0, "p": 3, "neighbours": 0.5}
 OWN_DATA = {"data": "own"}  # all that the address of an upload says
+_ELSEWHERE = (
+    "This address belongs to data that was uploaded in another tab or browser, and an address never carries "
+    "that data. To pass a study on, choose Download, then Whole study."
+)
 
 
 def tab() -> Tab:
@@ -148,6 +152,8 @@ def _number(text: str) -> float | str:
 
 def linked_session(link: dict[str, str]) -> Session:
     """The data that an address names. Each control reads its own value from `controls`."""
+    if OWN_DATA.items() <= link.items():
+        return Session.without_data(_ELSEWHERE)
     if link.get("example", FIRST_EXAMPLE) not in EXAMPLES:
         return Session.without_data("This link names an example that this release of mbcore does not have.")
     source = _linked_source(link)

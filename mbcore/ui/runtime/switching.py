@@ -8,7 +8,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.scale import guess_scale
 from mbcore.data.targets import Target
 from mbcore.ui.runtime.session import session, switch_to
-from mbcore.ui.runtime.state import PreparationChoices, Session, Source
+from mbcore.ui.runtime.state import Session, Source
 
 
 def use_upload(data: Dataset, *, same_table: bool = False) -> None:
@@ -28,7 +28,8 @@ def share_samples(first: Dataset, second: Dataset) -> bool:
 
 def carried_over(old: Session, source: Source) -> Session:
     before, data, choices = old.source.data, source.data, old.preparation
-    known, dropped = {*data.frame.columns, *data.symbols.values()}, []
+    known = {*data.frame.columns, *data.symbols.values()}
+    dropped: list[str] = []
 
     def present(names: list[str]) -> list[str]:
         dropped.extend(name for name in names if name not in known)
@@ -36,7 +37,7 @@ def carried_over(old: Session, source: Source) -> Session:
 
     columns = list(old.target.columns if isinstance(old.target, Target) else filter(None, [old.target]))
     target = old.target if columns and present(columns) == columns else data.target
-    preparation: PreparationChoices = replace(
+    preparation = replace(
         choices,
         scale=choices.scale if choices.scale and guess_scale(before) == guess_scale(data) else None,
         subset={name: choices.subset[name] for name in present(list(choices.subset))},
