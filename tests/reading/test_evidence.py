@@ -127,3 +127,38 @@ def test_a_word_that_can_name_a_measure_does_not_drop_a_sample(word):
 def test_with_samples_in_rows_scale_factors_are_not_genes():
     frame = (table("intensities") + 9).T.assign(NormScale=np.linspace(0.9, 1.1, 6))
     assert read(frame.to_csv(index_label="sample")).annotations == ["NormScale"]
+
+
+def test_a_length_beside_a_single_sample_is_a_question():
+    frame = table()[["veh_1"]].assign(Span=RANDOM.integers(500, 9000, 200))
+    with pytest.raises(Question, match="veh_1 and Span") as asked:
+        samples_in(frame)
+    answers = {label: samples_in(frame, odd_columns=answer) for answer, label in asked.value.choices.items()}
+    assert answers == {"Both": ["veh_1", "Span"], "Only Span": ["Span"], "Only veh_1": ["veh_1"]}
+    assert samples_in(table(samples=TISSUES)[TISSUES[:2]]) == TISSUES[:2]
+
+
+def test_two_measures_of_a_single_sample():
+    frame = table(samples=["a_TPM", "a_count", *"wxyz"]).iloc[:, :2]
+    assert samples_in(frame) == ["a_count"]
+
+
+def test_a_mean_among_gaps_is_not_a_sample():
+    frame = table("intensities", TISSUES).mask(CHANCES < 0.2).iloc[:20]
+    assert samples_in(frame.assign(Mittel=frame.mean(axis=1))) == TISSUES
+
+
+def test_tallies_of_peptides_do_not_outvote_the_intensities():
+    tallies = RANDOM.poisson(RANDOM.uniform(3, 30, (200, 1)), (200, 20))
+    frame = pd.DataFrame(tallies, table().index, [f"{chr(65 + place)} Count" for place in range(20)])
+    intensities = (1e5 * table("intensities")).iloc[:, :3].add_prefix("Intensity ")
+    text = frame.assign(Length=9, Start=1).join(intensities).to_csv(index_label="Sequence")
+    assert read(text).frame.index.tolist() == list(intensities)
+
+
+def test_a_total_beside_its_parts_is_a_question():
+    light, heavy = table(), table()[::-1].set_axis(table().index)
+    parts = {"Intensity ": light + heavy, "Intensity L ": light, "Intensity H ": heavy}
+    frame = pd.concat([part.add_prefix(label) for label, part in parts.items()], axis=1)
+    with pytest.raises(Question, match="sets of columns"):
+        samples_in(frame)

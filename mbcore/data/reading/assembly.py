@@ -44,7 +44,14 @@ def assemble(matrix: Matrix, sheets: Sheets, roles: dict[str, str]) -> Dataset:
     target = next((title for title in titled if frame[title].nunique() > 1), None)
     genes += [title for title in facts if roles.get(title) == "gene"]
     return Dataset(
-        frame, genes, notes, target=target, symbols=symbols, descriptions=descriptions, reading=matrix.reading
+        frame,
+        genes,
+        notes,
+        target=target,
+        symbols=symbols,
+        descriptions=descriptions,
+        scale=matrix.scale,
+        reading=matrix.reading,
     )
 
 

@@ -13,6 +13,7 @@ FEWEST_ROWS = 10  # fewer genes show too little of a column
 MOST_ROWS = 1000
 MOST_VALUES = 50_000  # enough to tell kinds of column apart, in a few milliseconds
 OTHER_LEVEL = 1.3  # powers of ten: twentyfold
+TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
 ROUNDING = 0.03  # the share of a column's spread that a formula may miss by
 SMALL = 10_000  # larger values are often rounded, whatever they measure
 
@@ -82,6 +83,10 @@ class Behaviour:
         return np.asarray(centred.T @ centred * (1 - np.eye(centred.shape[1])))
 
     @cached_property
+    def typical_agreement(self) -> float:
+        return float(np.median(self.agreement[np.triu_indices(len(self.agreement), 1)]))
+
+    @cached_property
     def spans(self) -> Floats:
         """Where a column's low, middle and high values stand among those of all columns, from 0 to 1."""
         pooled = np.sort(self.values[self.present])
@@ -94,11 +99,20 @@ class Behaviour:
         own, rest = self.values[:, column], self.values[:, others[others != column]]
         with np.errstate(all="ignore"):
             forms = [(own, rest), (own, np.log(rest)), (np.log(own), np.log(rest)), (np.log(own), rest)]
-        return any(_is_summary(*form) for form in forms)
+        return _is_exact_mean(own, rest) or any(_is_summary(*form) for form in forms)
 
     def _mean(self, each: np.ndarray) -> Floats:
         """Over the cells that are neither zero nor missing."""
         return np.asarray((each * self.present).sum(axis=0) / self.present.sum(axis=0).clip(1))
+
+
+def _is_exact_mean(own: Floats, rest: Floats) -> bool:
+    """Or the sum. It shows in too few genes, or among too many gaps, for a fit."""
+    own, sums = np.nan_to_num(own), np.nansum(rest, axis=1)
+    if np.count_nonzero(np.ptp(np.nan_to_num(rest), axis=1) if rest.size else 0) < 3:
+        return False
+    sizes = 1, rest.shape[1], np.isfinite(rest).sum(axis=1).clip(1)
+    return any(np.allclose(own, sums / size, rtol=1e-4, atol=1e-3) for size in sizes) and own.max() > 0.1
 
 
 def _is_summary(own: Floats, rest: Floats) -> bool:

@@ -44,7 +44,7 @@ def separator_of(block: bytes) -> str:
     lines = [line for line in lines if not line.lstrip('"').startswith(COMMENTS)][:30] or lines[-30:]
     bare = [re.sub('"[^"]*"', "", line) for line in lines]
 
-    def merit(separator: str) -> tuple[bool, bool, float, int]:
+    def merit(separator: str) -> tuple[bool, bool, float, int, int]:
         cuts = Counter(filter(None, (line.count(separator) for line in bare)))
         even = max(cuts.values(), default=0)
         rows = (next(csv.reader([line[:600]], delimiter=separator, skipinitialspace=True)) for line in lines)
@@ -56,6 +56,7 @@ def separator_of(block: bytes) -> str:
             likely and even > 0.7 * len(lines),
             numbers * (numbers > 0.5),
             even * likely,
+            limits.MOST_LINE if separator == "\t" else max(cuts, default=0),  # a tab is never part of a cell
         )
 
     return max(SEPARATORS, key=merit)

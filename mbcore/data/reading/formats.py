@@ -2,6 +2,7 @@
 
 import re
 from pathlib import PureWindowsPath
+from typing import Any
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.bif import parse_bif
 from mbcore.data.networks import Network
-from mbcore.data.reading import binary, cells, instruments, limits
+from mbcore.data.reading import binary, cells, instruments, limits, names, nanostring
 from mbcore.data.reading.delimited import read_delimited
 from mbcore.data.reading.gct import CLS_START, cls_table, gct_matrix
 from mbcore.data.reading.geo import geo_matrix, geo_samples, is_geo, soft_matrix
@@ -18,7 +19,9 @@ from mbcore.data.reading.grid import Grid
 from mbcore.data.reading.layout import Layout
 from mbcore.data.reading.long import long_matrix
 from mbcore.data.reading.matrix import Matrix, to_matrix
+from mbcore.data.reading.measures import ALL
 from mbcore.data.reading.orientation import GENES_IN_ROWS
+from mbcore.data.reading.question import Question
 from mbcore.data.reading.source import File, blaming, decompressed, name_of, text_file
 from mbcore.data.reading.table import Table, find_table
 
@@ -33,8 +36,10 @@ SIGNED_FORMATS = (
     gct_matrix,
     geo_matrix,
     soft_matrix,
-    instruments.nanostring_matrix,
+    nanostring.nanostring_matrix,
     instruments.olink_matrix,
+    instruments.somascan_matrix,
+    instruments.biomark_matrix,
     instruments.mothur_matrix,
 )
 
@@ -51,8 +56,8 @@ def matrix_in(file: File, layout: Layout) -> Matrix:
     opening = text_in(file, OPENING)
     if CLS_START.match(opening):
         raise DataError("It is a CLS file, which holds only class labels. Give it as the sample sheet.")
-    if instruments.RCC_START.match(opening):
-        file = text_file(file.name, instruments.rcc_counts(text_in(file)))
+    if nanostring.RCC_START.match(opening):
+        file = text_file(file.name, nanostring.rcc_counts(text_in(file)))
     elif instruments.QPCR_START.match(opening) and (results := instruments.qpcr_results(text_in(file))):
         grid = read_delimited(text_file(file.name, results), layout.decimal, layout.progress)
         return _table_matrix(Table(grid.row(0), grid.take(slice(1, None))), layout)
@@ -70,37 +75,49 @@ def _table_matrix(table: Table, layout: Layout) -> Matrix:
 
 def merged_matrix(files: list[File], layout: Layout) -> Matrix:
     """One file a sample, as HTSeq, salmon, kallisto and RSEM write them."""
-    columns: list[pd.Series] = []
-    symbols: dict[str, str] = {}
-    descriptions: dict[str, str] = {}
-    notes: list[str] = []
+    parts: list[Matrix] = []
     for file in files:
-        layout.progress.report(len(columns) / len(files), "joining the files")
+        layout.progress.report(len(parts) / len(files), "joining the files")
         with blaming(name_of(file.name)):
-            part = matrix_in(decompressed(file), Layout(GENES_IN_ROWS, decimal=layout.decimal))
-            if len(part.genes) != 1 or not part.genes.columns.is_unique:
+            part = matrix_in(decompressed(file), Layout(GENES_IN_ROWS, decimal=layout.decimal, measure=ALL))
+            parts.append(part)
+            # Columns with the same titles in every file are measures, not samples.
+            is_one_sample = len(part.genes) == len(parts[0].genes) == 1 or part.samples == parts[0].samples
+            ids, first = part.genes.columns, parts[0].genes.columns
+            if not is_one_sample or not (ids.equals(first) or (ids.is_unique and first.is_unique)):
                 raise DataError(
                     "Several files are joined only if each holds one sample and names each gene once. "
                     "Give a sample sheet or a known graph separately."
                 )
-        limits.check_cells(len(files), part.genes.shape[1])
-        columns.append(part.genes.iloc[0])
-        symbols |= part.symbols
-        descriptions |= part.descriptions
-        notes += part.notes
-    genes = pd.concat(columns, axis=1, ignore_index=True).T
+        limits.check_cells(len(files) * len(part.genes), part.genes.shape[1])
+    reading = {"orientation": GENES_IN_ROWS, "evidence": {"Format": "One file for each sample."}}
+    row = _shared_measure(parts[0].samples or [], layout.measure, reading)
+    genes = pd.concat([part.genes.iloc[row] for part in parts], axis=1, ignore_index=True).T
     joined = f"Joined {count(len(files), 'file')}, one a sample."
+    if "measure" in reading:
+        joined += f" Read the column {reading['measure']} of each."
     if partial := genes.columns[genes.isna().any()].tolist():
         joined += f" Some lack {listing(partial, 3)}, which count as missing there."
-    return Matrix(
-        _sample_names(files),
-        genes,
-        genes.iloc[:, :0],
-        symbols,
-        [joined, *dict.fromkeys(notes)],
-        {"orientation": GENES_IN_ROWS, "evidence": {"Format": "One file for each sample."}},
-        descriptions,
-    )
+    symbols, descriptions = dict[str, str](), dict[str, str]()
+    for part in parts:
+        symbols |= part.symbols
+        descriptions |= part.descriptions
+    notes = [joined, *dict.fromkeys(note for part in parts for note in part.notes)]
+    return Matrix(_sample_names(files), genes, genes.iloc[:, :0], symbols, notes, reading, descriptions)
+
+
+def _shared_measure(titles: list[str], chosen: str | None, reading: dict[str, Any]) -> int:
+    """Which of the columns that every file has is read."""
+    if len(titles) < 2:
+        return 0
+    best = names.preferred(titles)
+    if chosen is None and len(best) == 1:
+        chosen = best[0]
+    if chosen not in titles:
+        question = "Each file is taken as one sample. Which of their columns holds its values?"
+        raise Question(question, "measure", {title: title for title in [*best, *titles][:30]})
+    reading |= {"measure": chosen, "measures": titles}
+    return titles.index(chosen)
 
 
 def network_in(file: File) -> Network | None:

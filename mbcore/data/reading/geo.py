@@ -58,7 +58,7 @@ def soft_matrix(grid: Grid, layout: Layout) -> Matrix | None:
     """A GDS file: subsets that list their samples, then the table."""
     opening = grid.take(slice(100)).column(0)
     if any(key.startswith(("^SERIES", "^SAMPLE")) for key in opening):
-        raise DataError("It is a GEO family file. Download the series matrix from the same page instead.")
+        raise DataError("It is a GEO family or sample file. Download the matrix of its series instead.")
     if not any(key.startswith("^DATASET") for key in opening):
         return None
     keys = grid.column(0)

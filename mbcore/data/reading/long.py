@@ -1,5 +1,6 @@
 """Long tables, with a row for each pair of sample and gene, as qPCR, Olink and the tidyverse write them."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -18,10 +19,13 @@ from mbcore.data.reading.orientation import GENES_IN_ROWS
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.symbols import own_descriptions, own_symbols
 from mbcore.data.reading.table import Table
+from mbcore.data.scale import OTHER
 
 NOT_LONG = "none"  # as the value column
 MOST_COLUMNS = 120  # the reports of proteomics have about 70
 MOST_MEASURES = 6  # with more columns of numbers, only titles can show that a table is long
+LEVEL = re.compile(r"[A-Za-z]+\.(?=[A-Z])")  # in front of a title, as in R.FileName and ThroughHole.Ct
+WELL = re.compile(r"[A-P]\d\d?$")
 CONTROL_WELLS = ("ntc", "nrt", "standard", "std", "neg ctrl", "pos ctrl")
 
 
@@ -49,6 +53,12 @@ class _Columns:
     def follows(self, place: int, *keys: int) -> bool:
         """Whether the keys settle its value."""
         return self.distinct(place, *keys) == self.distinct(*keys)
+
+
+def _titled(header: list[str], *kinds: re.Pattern[str]) -> list[int]:
+    """The columns with such a title, with or without a level in front."""
+    bare = [LEVEL.sub("", title, count=1) for title in header]
+    return sorted({*names.titled(header, *kinds), *names.titled(bare, *kinds)})
 
 
 def _same_words(words: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -81,12 +91,35 @@ def long_matrix(table: Table, layout: Layout) -> Matrix | None:
     if sample is None or gene is None:
         pair = _crossed_keys(columns, [key for key in (sample, gene) if key is not None])
         if not pair and not any(given):
+            _check_not_a_plate(table)
             return None
         sample, gene = _assigned(table, pair or list(range(len(table.header))), sample, gene)
+    if value is None and titled_sample is None:
+        _check_not_comparisons(columns, sample, gene)
     value = _value_column(columns, sample, gene) if value is None else value
     if len({sample, gene, value}) < 3:
         raise DataError("The samples, genes and values of a long table need three different columns.")
     return _reshaped(table, sample, gene, value)
+
+
+def _check_not_a_plate(table: Table) -> None:
+    cycles = [p for p in _titled(table.header, names.CYCLE_TITLE) if table.header[p] != "CP"]  # a gene
+    wells = (table.body.column(place) for place in _titled(table.header, names.WELL_TITLE))
+    if cycles and any(names.share(cells, WELL) > 0.9 for cells in wells):
+        raise DataError(
+            f"It gives a {table.header[cycles[0]]} for each well, but not the well's sample and gene in a "
+            "column each. Title those columns Sample and Target."
+        )
+
+
+def _check_not_comparisons(columns: _Columns, sample: int, gene: int) -> None:
+    """The results of several contrasts, one below the other, repeat their genes too."""
+    titles = [columns.table.header[place] for place in _measurements(columns, sample, gene)]
+    if len(found := names.titled(titles, names.COMPARISON)) > 1:
+        raise DataError(
+            f"It lists comparisons ({listing(titles[place] for place in found)}), not samples. "
+            "Use the table of counts or intensities, with a column for each sample."
+        )
 
 
 def _may_be_long(table: Table) -> bool:
@@ -94,17 +127,19 @@ def _may_be_long(table: Table) -> bool:
     if not (table.has_header and 3 <= len(table.header) <= MOST_COLUMNS):
         return False
     text = table.body.is_text
-    titled = names.titled(table.header, names.SAMPLE_KEY) and names.titled(table.header, names.GENE_KEY)
+    titled = _titled(table.header, names.SAMPLE_KEY) and _titled(table.header, names.GENE_KEY)
     return bool(not text.all() and (titled or (text.any() and (~text).sum() <= MOST_MEASURES)))
 
 
 def _titled_keys(columns: _Columns) -> tuple[int | None, int | None]:
     header = columns.table.header
-    is_assay = names.titled(header, names.CYCLE_TITLE, names.NPX_TITLE)  # elsewhere a target is an outcome
-    samples = [p for p in names.titled(header, names.SAMPLE_KEY) if columns.repeats(p)]
-    genes = [p for p in names.titled(header, names.GENE_KEY) if columns.repeats(p)]
-    assays = [p for p in genes if names.is_title(header[p], names.ASSAY_TITLE)]
-    genes = assays or genes if is_assay else [p for p in genes if p not in assays]
+    is_assay = _titled(header, names.CYCLE_TITLE, names.NPX_TITLE)
+    samples = [p for p in _titled(header, names.SAMPLE_KEY) if columns.repeats(p)]
+    genes = [p for p in _titled(header, names.GENE_KEY) if columns.repeats(p)]
+    if is_assay:
+        genes = [p for p in _titled(header, names.ASSAY_TITLE) if p in genes] or genes
+    else:  # a target may be an outcome
+        genes = [p for p in genes if names.squeeze(header[p]) not in ("target", "assay")]
     varied = [p for p in genes if is_assay or columns.distinct(p) > 1]
     return max(samples, key=columns.distinct, default=None), max(varied, key=columns.distinct, default=None)
 
@@ -177,7 +212,7 @@ def _measurements(columns: _Columns, sample: int, gene: int) -> list[int]:
 
 def _value_column(columns: _Columns, sample: int, gene: int) -> int:
     header = columns.table.header
-    if known := names.titled(header, names.CYCLE_TITLE, names.NPX_TITLE):
+    if known := _titled(header, names.CYCLE_TITLE, names.NPX_TITLE):
         return min(known, key=lambda place: len(header[place]))  # Ct, not Ct Mean
     found = _measurements(columns, sample, gene)
     if not found:
@@ -229,9 +264,10 @@ def _reshaped(table: Table, sample: int, gene: int, value: int) -> Matrix:
         "evidence": {"A long table": f"{header[sample]} and {header[gene]} both repeat, and form {pairs}."},
     }
     genes = pd.DataFrame(values, columns=ids)
-    return Matrix(
-        samples, genes, facts, own_symbols(ids, about), notes, reading, own_descriptions(ids, about)
-    )
+    # Cycles fall as expression rises, so they must not pass for logs, or for intensities.
+    scale = OTHER if value in _titled(header, names.CYCLE_TITLE) else None
+    symbols, descriptions = own_symbols(ids, about), own_descriptions(ids, about)
+    return Matrix(samples, genes, facts, symbols, notes, reading, descriptions, scale)
 
 
 def _measured_rows(table: Table, sample: int, gene: int, notes: list[str]) -> Table:
@@ -254,7 +290,7 @@ def _sample_keys(columns: _Columns, sample: int, gene: int, value: int) -> list[
     header, pairs = columns.table.header, columns.distinct(sample, gene)
     if columns.distinct(sample, gene, value) < 1.5 * pairs:
         return [sample]
-    is_qpcr = names.is_title(header[value], names.CYCLE_TITLE)
+    is_qpcr = value in _titled(header, names.CYCLE_TITLE)
     keys = [sample]
     for place, title in enumerate(header):
         is_label = columns.table.body.is_text[place] or names.is_title(

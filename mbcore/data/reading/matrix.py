@@ -30,6 +30,7 @@ class Matrix:
     notes: list[str] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
+    scale: str | None = None  # if the file says what its values are
 
 
 def to_matrix(table: Table, layout: Layout) -> Matrix:

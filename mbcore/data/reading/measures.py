@@ -16,7 +16,7 @@ from mbcore.core.errors import DataError
 from mbcore.core.text import listing
 from mbcore.data.dataset import unique_names
 from mbcore.data.reading import behaviour, names
-from mbcore.data.reading.behaviour import Behaviour
+from mbcore.data.reading.behaviour import TRACKS, TRACKS_WELL, Behaviour
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
 
@@ -75,7 +75,10 @@ def _only(label: str, sets: Sets, header: list[str], places: list[int]) -> list[
 
 
 def _crossings(header: list[str], places: list[int]) -> Iterator[tuple[Sets, list[str]]]:
-    """The ways to cut the titles into names and labels so that every name has every label, widest first."""
+    """The ways to cut the titles into names and labels so that every name has every label.
+
+    Those that would leave out the most columns come first.
+    """
     columns: dict[tuple[str, bool], dict[str, int]] = defaultdict(dict)  # (label, it leads) → name → place
     labels = defaultdict(list)
     for place, title in zip(places, unique_names(header[place] for place in places), strict=True):
@@ -94,7 +97,7 @@ def _crossings(header: list[str], places: list[int]) -> Iterator[tuple[Sets, lis
             sharing = [label for label in labels[rarest] if columns[label].keys() >= key]
             if len(sharing) > 1 and 4 * len(sharing) * len(stems) >= len(places):
                 found[key] = sharing, list(stems)
-    widest = sorted(found.values(), key=lambda way: (-len(way[0]) * len(way[1]), len(way[1])))
+    widest = sorted(found.values(), key=lambda way: (-(len(way[0]) - 1) * len(way[1]), len(way[1])))
     bare = (way for way in widest if not any(map(names.measure_words, way[1][:MOST_TRIES])))
     for sharing, shared in islice(bare, MOST_TRIES):
         sets = {label[0]: [columns[label][stem] for stem in shared] for label in sharing}
@@ -124,11 +127,18 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     if is_sure and any(named) and (all(named) or names.measure_words(" ".join(ours & theirs))):
         return NAMED
     are_replicates = all(len(word) == 1 or word[-1].isdigit() for word in ours ^ theirs)
+    if (
+        are_replicates
+        and ours < theirs
+        and names.is_surely_measure(best)
+        and behaviour.is_bound(first, second)
+    ):
+        return UNCLEAR  # a total and its parts, as SILAC's Intensity and Intensity L
     if not first.is_telling or (are_replicates and _kind(first) == _kind(second)):
         return ""
     if behaviour.are_copies(first, second) or behaviour.are_in_step(first, second):
         return "the same values, rescaled"
-    kinds = set(first.kinds), set(second.kinds)
+    kinds = [set(each.kinds) - {behaviour.CONSTANT} or {behaviour.CONSTANT} for each in (first, second)]
     other_level = (np.abs(first.level - second.level) > behaviour.OTHER_LEVEL).all()
     other_kind = kinds[0].isdisjoint(kinds[1]) and len(kinds[1]) == 1
     if behaviour.SIGNED in kinds[0] | kinds[1] and min(first.negative.mean(), second.negative.mean()) > 0.02:
@@ -141,7 +151,9 @@ def _why_second(best: str, label: str, first: Behaviour, second: Behaviour, numb
     is_bound = not numbered and _kind(first) != behaviour.WHOLE and behaviour.is_bound(first, second)
     if any(named) and (is_bound or other_level):
         return "always above or below the samples"
-    return UNCLEAR if other_kind or is_bound or (other_level and not numbered) else ""
+    # Beside methylation, p-values are of the same kind, but agree with nothing.
+    is_noise = is_statistic and first.typical_agreement > TRACKS_WELL and second.agreement.max() < TRACKS
+    return UNCLEAR if other_kind or is_bound or is_noise or (other_level and not numbered) else ""
 
 
 def _kind(seen: Behaviour) -> str:

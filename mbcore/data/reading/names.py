@@ -24,11 +24,13 @@ DESCRIPTION_TITLE = _words("(pr)?(gene|protein)?(description|title)s? product pr
 SYMBOL_TITLE = _words(
     "(pr|official|hugo|hgnc|mgi)?(gene)?symbols? (external|associated)?genenames? geneshortname featurename"
 )
+COMPARISON = _words(".*(log2?fc|foldchange|[pq]value|padj).* (.*adj)?[pq]val(adj)?")
 GENE_FACT = _words(
     "(pr)?(gene|transcript|effective|eff|exon)?(length|width|start|end|biotype|type|description|title)",
     "(gene)?(chr|chrom|strand) chromosome.* seqnames (gene)?gc(content|percent)? gweight gorder cytoband",
     "(gene)?(start|end)(position|bp) locusid basemean.* aveexpr logcpm lfcse (test)?stat fdr",
-    ".*(log2?fc|foldchange|[pq]value|padj).* (.*adj)?[pq]val(adj)? pct[12] (row)?(mean|average|total|sum)",
+    COMPARISON.pattern,
+    "pct[12] (row)?(mean|average|total|sum)",
     ".*detection(pval)?\\d* .*peptides n(proteotypic)?sequences molweightkda sequence(coverage|length)",
 )
 GROUP_MEAN = _words("(?!base|row).+(mean|average|avg) (mean|average|avg).+")
@@ -52,7 +54,7 @@ SUMMARY_TITLE = _words("(grand)?totals? sum mean average median")
 UNIT_TITLE = _words("units?")
 ASSAY_TITLE, CYCLE_TITLE = _words("(target|detector|assay)(name)?"), _words("c[tqp\u0442](mean|value)?")
 NPX_TITLE, WELL_TITLE = _words("npx"), _words("well(position)? pos(ition)? (tech(nical)?)?rep(licate)?")
-# The columns of a long table. Proteomics programs put a level in front, as in R.FileName.
+# The columns of a long table.
 SAMPLE_KEY = _words(SAMPLE_TITLE.pattern, "r?filename rawfile")
 GENE_KEY = _words(GENE_TITLE.pattern, ASSAY_TITLE.pattern, "proteingroups analyte")
 
@@ -93,7 +95,8 @@ GENE_ID = _words(
     r"ENS[A-Z]*[GTP]\d{6} .*[_-][as]t$ AFFX ILMN_ A_\d\d_P cg\d{8} MIMAT [a-z]{3}-(mir|let) [NX][MR]_\d",
     r"FBgn WBGene Y[A-P][LR]\d{3}[WC] AT[1-5]G\d{5} b\d{4}$ rs\d+$ LOC\d .+\|\d+$",
     r"[0-9a-f]{32}$ (otu|asv)_?\d (sp|tr)\| XLOC_ .*DN\d+_c\d+_g\d",
-    r"(gene|probe|feature|protein|g)[\s_.-]?\d+$ [OPQ]\d[A-Z\d]{3}\d(;|-\d|$)",
+    r"(gene|probe|feature|protein|g)[\s_.-]?\d+$",
+    r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})(;|-\d|$)",
 )
 GENE_SYMBOL = _words(
     r"(RP[LS]|ZNF|ZFP|SLC|CD|CDK|IL|COL|KRT|MMP|CYP|CXCL|CCL|FOX[A-Z]|HOX[A-D]|SOX|ABC[A-G]|ATP|TMEM)\d\w*$",
@@ -122,6 +125,16 @@ def measure_words(title: str) -> set[str]:
     """
     words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z][a-z])|(?<=\d)(?=[A-Z])", title)
     return {word.lower() for word in words if MEASURE_WORD.fullmatch(word)}
+
+
+def preferred(titles: Sequence[str]) -> list[str]:
+    """The titles that name the first of `MEASURES` that any does.
+
+    >>> preferred(["cov", "FPKM", "TPM"])
+    ['TPM']
+    """
+    amounts = [title for title in titles if not NO_AMOUNT.search(title)]
+    return next(filter(None, (list(filter(measure.search, amounts)) for measure in MEASURES)), [])
 
 
 def is_surely_measure(title: str) -> bool:

@@ -73,6 +73,15 @@ def _tallies(axis: Axis) -> str:
     return f"{found[0]} counts unassigned reads" if found else ""
 
 
+def _measures(axis: Axis) -> str:
+    """Such as `Intensity a` and `Intensity b`. Facts about genes tell them from `TP53 counts`."""
+    facts = (
+        names.titled(axis.some, names.GENE_TITLE, names.GENE_FACT) if len(axis.labels) < axis.across else []
+    )
+    found = list(filter(names.is_surely_measure, names.preferred(axis.some))) if len(facts) > 1 else []
+    return f"{listing(found, 2)} are measures, beside {axis.some[facts[0]]}" if len(found) > 1 else ""
+
+
 def _replicates(axis: Axis) -> str:
     """Such as a_1, a_2, b_1 and b_2: several groups, each numbered from 1."""
     parts = [re.fullmatch(r"(.+[\W_]|.{2,}\D)0?(\d{1,2})", label[:200]) for label in axis.labels[:300]]
@@ -145,6 +154,7 @@ TIERS = [
         LEVELS,
         Rule("A title for samples", False, _titled(names.SAMPLE_TITLE)),  # Xena writes it above genes
         Rule("Facts about genes", False, _include(names.GENE_TITLE, names.GENE_FACT)),
+        Rule("Measures of samples", False, _measures),
         Rule("Row numbers", False, _counted),
         SAMPLE_NAMES,
         REPLICATES,

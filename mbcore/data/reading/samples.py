@@ -16,6 +16,7 @@ from mbcore.data.reading.strangers import without_strangers
 # A file of one sample from salmon, kallisto, RSEM or the GDC has one of each.
 COUNT_TITLES = {"NumReads", "est_counts", "expected_count", "unstranded"}
 TPM_TITLES = {"TPM", "tpm", "tpm_unstranded"}
+MOST_MEASURES = 12  # of one sample
 
 
 def sample_columns(rows: Rows, layout: Layout, reading: dict[str, Any]) -> np.ndarray:
@@ -51,12 +52,12 @@ def sample_columns(rows: Rows, layout: Layout, reading: dict[str, Any]) -> np.nd
 
 
 def _bare_measure(titles: list[str]) -> str | None:
-    """Of titles that are all mere measures of one sample, such as Coverage, FPKM and TPM, the one to read."""
-    if not all(names.is_title(title, names.MEASURE_WORD) for title in titles) or len(set(titles)) < len(
-        titles
-    ):
+    """Of titles that are all mere measures of one sample, such as `a FPKM` and `a TPM`, the one to read."""
+    if len(titles) > MOST_MEASURES or len(set(titles)) < len(titles):
         return None
-    return next((title for measure in names.MEASURES for title in titles if measure.search(title)), None)
+    stems = {names.MEASURE_WORD.sub("", names.squeeze(title)) for title in titles}
+    is_bare = stems == {""} or (len(stems) == 1 and all(map(names.is_surely_measure, titles)))
+    return next(iter(names.preferred(titles)), None) if is_bare else None
 
 
 def _titled_as_facts(header: list[str], numeric: np.ndarray) -> np.ndarray:

@@ -11,7 +11,16 @@ import numpy as np
 
 from mbcore.core.text import listing
 from mbcore.data.reading import names
-from mbcore.data.reading.behaviour import CONSTANT, FRACTIONS, SHARES, SIGNED, WHOLE, Behaviour
+from mbcore.data.reading.behaviour import (
+    CONSTANT,
+    FRACTIONS,
+    SHARES,
+    SIGNED,
+    TRACKS,
+    TRACKS_WELL,
+    WHOLE,
+    Behaviour,
+)
 from mbcore.data.reading.names import shape, unnumbered
 from mbcore.data.reading.question import Question
 from mbcore.data.reading.table import Table
@@ -26,7 +35,9 @@ MOST = 0.7  # of the samples
 WORD = "a"  # the shape of any one word, which shows no likeness
 MOST_FITS = 12  # columns tried as formulas of the others
 FAR = 0.25  # of the range of all values, by rank
-TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
+FAR_LEVEL = 3  # powers of ten, by which no library is shallower than the rest
+LAG = 0.4  # so far below the rank correlation of the samples, a column does not track them
+FEW_PEPTIDES, MANY_IONS = 2, 4  # powers of ten
 UNTRACKED, SHIFTED = "no rise and fall with the samples", "another range of values"
 RATIOS = "values around 1"
 FORMULA, MEASURE = "computed from the samples", "titled as another measure"
@@ -37,10 +48,12 @@ def without_strangers(
 ) -> list[int]:
     """Of these columns, the samples. None, if no two of them are alike."""
     looked_at = places if len(places) <= 2 * NEAR_END else places[:NEAR_END] + places[-NEAR_END:]
-    if len(places) < 3 or not (seen := Behaviour.of(table.body, looked_at)).is_telling:
+    if len(places) < 2 or not (seen := Behaviour.of(table.body, looked_at)).is_telling:
         return places
     titles = [table.header[place] for place in looked_at]
-    core, agreement = _core(seen)
+    if len(places) == 2:
+        return _of_two(seen, titles, places, answer, reading) if len(vouched) < 2 else places
+    core, agreement = _core(seen, titles)
     if len(core) < 2:
         return places if len(set(map(shape, titles))) == 1 and shape(titles[0]) != WORD else vouched
     out, doubtful = (
@@ -67,18 +80,31 @@ def without_strangers(
     return [place for place in places if place not in dropped]
 
 
-def _core(seen: Behaviour) -> tuple[np.ndarray, float]:
+def _of_two(
+    seen: Behaviour, titles: list[str], places: list[int], answer: str | None, reading: dict[str, Any]
+) -> list[int]:
+    """Two columns with unlike names that do not rise and fall together may be a sample and a length."""
+    alike = unnumbered(titles[0]) == unnumbered(titles[1]) or shape(titles[0]) == shape(titles[1]) != WORD
+    if alike or seen.typical_agreement > TRACKS or set(seen.kinds) == {SIGNED}:
+        return places
+    if answer is None:
+        question = f"{titles[0]} and {titles[1]} do not rise and fall together. Which are samples?"
+        choices = {"keep": "Both", "drop": f"Only {titles[1]}", "only": f"Only {titles[0]}"}
+        raise Question(question, "odd_columns", choices)
+    reading["odd_columns"] = answer
+    return {"keep": places, "drop": places[1:], "only": places[:1]}[answer]
+
+
+def _core(seen: Behaviour, titles: list[str]) -> tuple[np.ndarray, float]:
     """The columns most like a set of samples, and how well they agree."""
 
-    def of_kind(kind: str) -> tuple[np.ndarray, float]:
-        group = np.flatnonzero(seen.kinds == kind)
+    def tracking_in(group: np.ndarray) -> tuple[np.ndarray, float]:
         close = seen.agreement[np.ix_(group, group)] > TRACKS
         hub = close.sum(axis=1).argmax()
         tracking = group[close[hub] | (group == group[hub])]
         if len(tracking) < max(2, len(group) / 3):
             return group, 0.0
-        pairs = seen.agreement[np.ix_(tracking, tracking)][np.triu_indices(len(tracking), 1)]
-        return tracking, float(np.median(pairs))
+        return tracking, Behaviour(seen.values[:, tracking]).typical_agreement
 
     def merit(option: tuple[np.ndarray, float]) -> tuple[float, bool]:
         group, agreement = option
@@ -86,8 +112,15 @@ def _core(seen: Behaviour) -> tuple[np.ndarray, float]:
         is_amount = agreement > TRACKS and kind not in (SHARES, SIGNED)
         return len(group) * (3 if is_amount else 1), kind == WHOLE
 
-    options = [of_kind(kind) for kind in dict.fromkeys(seen.kinds) if kind != CONSTANT]
-    return max(options, key=merit, default=(np.arange(len(seen.kinds)), 0.0))
+    kinds = (kind for kind in dict.fromkeys(seen.kinds) if kind != CONSTANT)
+    options = [tracking_in(np.flatnonzero(seen.kinds == kind)) for kind in kinds]
+    core, agreement = max(options, key=merit, default=(np.arange(len(seen.kinds)), 0.0))
+    if seen.kinds[core[0]] == WHOLE and np.median(seen.level[core]) < FEW_PEPTIDES:
+        # In a report of proteomics, tallies of peptides can outnumber the intensities.
+        intensities = np.flatnonzero(np.isin(titles, names.preferred(titles)) & (seen.level > MANY_IONS))
+        if len(intensities) > 1:
+            return tracking_in(intensities)
+    return core, agreement
 
 
 def _judged(
@@ -148,7 +181,8 @@ def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> 
     kind, usual = seen.kinds[column], seen.kinds[core[0]]
     if kind == CONSTANT:
         return [CONSTANT]
-    tracks = seen.agreement[column, core].max() > TRACKS
+    closest = seen.agreement[column, core].max()
+    tracks = closest > TRACKS
     distances = np.abs(seen.spans - np.median(seen.spans[core], axis=0)).max(axis=1)
     shifted = distances[column] > max(FAR, 3 * np.median(distances[core]))
     if seen.present[:, column].mean() < 0.2 * np.median(seen.present[:, core].mean(axis=0)):
@@ -158,12 +192,15 @@ def _signs(seen: Behaviour, column: int, core: np.ndarray, agreement: float) -> 
     else:
         other_kind = abs(seen.whole[column] - np.median(seen.whole[core])) > 0.8
         other_kind |= usual == SHARES and seen.highest[column] > 2
-        other_kind |= kind == SIGNED and not tracks and np.median(seen.negative[core]) < 0.02
+        other_kind |= kind == SIGNED and closest < TRACKS_WELL and np.median(seen.negative[core]) < 0.02
     if kind == FRACTIONS and not tracks and agreement > TRACKS_WELL and _is_around_one(seen, column, core):
         return [RATIOS, UNTRACKED]
     is_sparse = seen.present[:, column].mean() < 0.5
     shifted &= other_kind or not (tracks or is_sparse)  # or else it is a shallow or a deep library
-    found = {str(kind): other_kind, UNTRACKED: agreement > TRACKS_WELL and not tracks, SHIFTED: shifted}
+    shifted |= abs(seen.level[column] - np.median(seen.level[core])) > FAR_LEVEL
+    is_exception = len(core) >= MOST * len(seen.kinds) and agreement - closest > LAG
+    lags = not tracks and (agreement > TRACKS_WELL or is_exception)
+    found = {str(kind): other_kind, UNTRACKED: lags, SHIFTED: shifted}
     return [sign for sign, is_seen in found.items() if is_seen]
 
 
