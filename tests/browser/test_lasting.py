@@ -1,6 +1,6 @@
 """A study outlives a reload and a lost connection, and stays with its own tab."""
 
-import time
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -68,9 +68,7 @@ def test_a_saved_study_opens_for_someone_else_as_it_was(visitor, browser, table)
     assert namespace["result"].members == mbcore.load(saved)[0].members
 
 
-def test_a_long_absence_is_survived_and_a_longer_one_is_owned_up_to(browser, table, monkeypatch):
-    kept_seconds = 25
-    monkeypatch.setenv("MBCORE_KEEP_HOURS", str(kept_seconds / 3600))
+def test_a_long_absence_is_survived_and_a_lost_study_is_owned_up_to(browser, table):
     with serve([*STREAMLIT, "--server.disconnectedSessionTTL=1"]) as server:
         visitor = Visitor(browser, server.url)
         line = Line(visitor.page)
@@ -79,9 +77,9 @@ def test_a_long_absence_is_survived_and_a_longer_one_is_owned_up_to(browser, tab
             visitor.page.wait_for_timeout(3000)
         shows(visitor.settle().go("Data").go("Markov blanket"), answer)
 
-        visitor.page.goto("about:blank")
-        time.sleep(kept_seconds + 3)
-        visitor.open("Markov_blanket?data=own")
+        expired = json.dumps({"key": "one that the server no longer has", "upload": "mine.csv"})
+        visitor.page.evaluate("ticket => sessionStorage.setItem('mbcore-tab', ticket)", expired)
+        visitor.page.reload()
         shows_no_data(visitor, "Your study of mine.csv is no longer here")
         visitor.page.reload()
         shows_no_data(visitor, "Your study of mine.csv is no longer here")

@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from mbcore.ui import frame
 from mbcore.ui.runtime import jobs
+from mbcore.ui.runtime.weighing import weigh
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -23,6 +24,7 @@ def open_link(monkeypatch):
         app.run()
         assert not app.exception
         assert not [error.value for error in app.error]
+        assert weigh(app.session_state["tab"])  # or it could not be kept while its visitor is away
         return app
 
     return open_page

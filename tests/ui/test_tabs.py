@@ -9,7 +9,7 @@ import pandas as pd
 from mbcore.data.dataset import as_dataset
 from mbcore.ui.runtime.job_board import ResultCache
 from mbcore.ui.runtime.state import Session, Source, Tab
-from mbcore.ui.runtime.tab_store import TabStore
+from mbcore.ui.runtime.tab_store import TabStore, tab_store
 
 MEGABYTE = 10**6
 
@@ -62,6 +62,14 @@ def test_a_tab_that_has_expired_is_released():
     key, tab = put_away(store, "first")
     store.expire()
     assert (tab(), store.claim(key, "second", nobody)) == (None, None)
+
+
+def test_the_owner_of_a_server_sets_the_time_and_the_budget(monkeypatch):
+    monkeypatch.setenv("MBCORE_KEEP_HOURS", "0.5")
+    monkeypatch.setenv("MBCORE_KEEP_MB", "1.5")
+    store = tab_store.__wrapped__()
+    tabs = [put_away(store, visit)[1] for visit in ("first", "second")]
+    assert (store.seconds, [tab() is not None for tab in tabs]) == (1800, [False, True])
 
 
 def test_a_reload_takes_the_tab_over_so_the_old_visit_ends_without_it():
