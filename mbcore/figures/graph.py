@@ -23,7 +23,7 @@ STATUSES = {
     "reversed": EdgeStyle("Reversed", theme.PINK, "dashdot"),
     "extra": EdgeStyle("Extra", theme.RED, "dash"),
     "missing": EdgeStyle("Missing", theme.GREY, "dot"),
-    "explained": EdgeStyle("Correlated, but explained by other genes", theme.YELLOW, "dot"),
+    "explained": EdgeStyle("Correlated, but explained otherwise", theme.YELLOW, "dot"),
 }
 TALK_ALPHAS = (0.001, 0.005)
 

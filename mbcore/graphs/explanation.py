@@ -4,11 +4,15 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
-from mbcore.core.notes import Note
+import numpy as np
+
+from mbcore.core.notes import Caveat, Note
 from mbcore.core.text import count, listing
+from mbcore.data.variables import Variables
 from mbcore.graphs.orientation import Orientation, Reason
 from mbcore.independence import Separation
 
+_MUCH_OF_THE_TARGET = 0.5
 # {a} → {b} is the arrow; {c} and {d} are the other variables that the rule looked at.
 _RULES = {
     "required": "You required {a} → {b}.",
@@ -78,8 +82,18 @@ def direction_text(a: int, b: int, orientation: Orientation, names: Sequence[str
     return "No collider, rule or prior knowledge gives the link a direction."
 
 
-def factor_notes(factors: int) -> list[Note]:
+def factor_notes(factors: int, before: Variables, after: Variables) -> list[Note]:
     if not factors:
         return []
-    removed = count(factors, "hidden factor", "hidden factors")
-    return [Note(f"Removed {removed}, such as cell mix or batch. Links show what genes share beyond that.")]
+    removed = count(factors, "hidden factor")
+    notes = [Note(f"Removed {removed}, such as cell mix or batch. Links show what genes share beyond that.")]
+    if before.outcome and after.outcome:
+        whole, left = (np.square(each.terms(each.target_row)).sum() / each.design.df for each in (before, after))
+        if (share := 1 - left / whole) > _MUCH_OF_THE_TARGET:
+            notes.append(
+                Caveat(
+                    f"Those factors carry {share:.0%} of the variation in {before.outcome.name}, so it may have "
+                    "few links of its own. The Markov blanket names the programmes that it follows."
+                )
+            )
+    return notes

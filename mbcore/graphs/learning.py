@@ -51,7 +51,7 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
         parameters=settings,
         notes=[
             *variables.notes,
-            *factor_notes(factors),
+            *factor_notes(factors, given, variables),
             *_search_notes(skeleton, variables, hops),
             *map(Note, remarks),
         ],

@@ -40,7 +40,7 @@ class Regulation(Result):
     regulators : list of str
         Those that were used.
     chance : float
-        The score that about one link would reach if all genes were unrelated.
+        The score that the best link passes in about one table of unrelated genes in ten.
     """
 
     table: pd.DataFrame
@@ -115,8 +115,13 @@ def rank_links(variables: Variables, progress: Progress, among: list[str] | None
         notes=[*notes, *remarks],
         table=_best_links(scores, rows, sources, pd.Index(measured.names), min(pairs, MOST_LINKS)),
         regulators=[measured.names[row] for row in sources],
-        chance=-NormalDist().inv_cdf(0.5 / pairs),
+        chance=chance_level(pairs),
     )
+
+
+def chance_level(links: int) -> float:
+    """The score that the best of so many unrelated pairs passes about one time in ten."""
+    return -NormalDist().inv_cdf(0.05 / links)
 
 
 def _sources(variables: Variables, among: list[str] | None) -> tuple[Ints, list[Note]]:

@@ -49,7 +49,7 @@ def test_it_draws_the_equivalence_class_and_explains_it_without_the_data():
 @pytest.mark.parametrize("classes", [[0] * 6, [0, 3, 0, 2, 4, 0]])
 def test_the_linear_score_and_its_gains_equal_least_squares(classes):
     variables = encode(linked_table(1, 200, classes))
-    evidence, pools, gains = Measurements.of(variables), everyone_else(6), np.empty(5, np.float32)
+    evidence, pools, gains = Measurements.of(variables, 200), everyone_else(6), np.empty(5, np.float32)
     evidence.prepare(Progress())
     grams, blocks = evidence.scorer(pools, 3.0)[0], np.split(evidence.rows, evidence.starts[1:-1])
 
@@ -78,7 +78,7 @@ def test_the_gains_among_categories_are_differences_of_scores():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_search_reaches_the_best_of_all_graphs(seed):
-    evidence = Measurements.of(encode(example("random", p=6, n=2000, neighbours=3, seed=seed)))
+    evidence = Measurements.of(encode(example("random", p=6, n=2000, neighbours=3, seed=seed)), 2000)
     arrows = OrderSearch(6, Knowledge(), 6).run(evidence, Progress()).arrows
     pools, gains = everyone_else(6), np.empty(5, np.float32)
     grams = evidence.scorer(pools, 0.0)[0]

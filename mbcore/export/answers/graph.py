@@ -65,6 +65,10 @@ def _sentence(
     if graph.few:
         pairs = count(len(edges), "pair varies", "pairs vary")
         return f"{count(graph.samples, 'sample')} cannot show direct links. Among {where}, {pairs} together."
+    if centre and nodes == [centre]:
+        steady = f" in at least {least:.0%} of resamples" if least else ""
+        beyond = " once hidden factors are removed" if graph.factors else ""
+        return f"{GRAPHS[graph.method].label} finds no direct link of {centre}{steady}{beyond}."
     sentence = f"{GRAPHS[graph.method].label} finds {count(len(edges), 'direct link')} among {where}"
     if least:
         sentence += f" in at least {least:.0%} of resamples"

@@ -8,23 +8,25 @@ from mbcore.data.dataset import Dataset
 from mbcore.export.answer import TOP, Answer, present
 from mbcore.figures.graph import regulation_figure
 from mbcore.graphs import Regulation
+from mbcore.graphs.regulation import chance_level
 
 
 @present.register
 def _regulation(result: Regulation, data: Dataset) -> Answer:
-    clear = _clear(result.table, result)
+    clear = _clear(result.table, result.chance)
     sentence = f"{count(len(clear), 'link')} from {count(len(result.regulators), 'regulator')}"
     sentence += " stands out from chance." if len(clear) == 1 else " stand out from chance."
     if len(clear):
         best = clear.head(3)
         sentence += f" The strongest: {listing(best['regulator'] + ' → ' + best['target'])}."
-    return _answer(result, data, sentence, result.table, clear["target"].unique().tolist(), None)
+    return _answer(result, data, sentence, result.table, clear["target"].unique().tolist(), result.chance)
 
 
 def links_of(result: Regulation, data: Dataset, gene: str, role: str) -> Answer:
     """The links in which this gene has this role, "regulator" or "target"."""
     table, other = result.table[result.table[role] == gene], "target" if role == "regulator" else "regulator"
-    genes = _clear(table, result)[other].tolist()
+    chance = chance_level(len(result.regulators if role == "target" else data.genes))
+    genes = _clear(table, chance)[other].tolist()
     if genes:
         sentence = f"The likeliest {other}{'s' if len(genes) > 1 else ''} of {gene}: {listing(genes, 8)}."
     elif len(table):
@@ -33,11 +35,11 @@ def links_of(result: Regulation, data: Dataset, gene: str, role: str) -> Answer:
         sentence = f"{gene} is not among the regulators. Add it to the list to see its targets."
     else:
         sentence = f"No {other} of {gene} was ranked."
-    return _answer(result, data, sentence, table, genes, other, {role: [gene]})
+    return _answer(result, data, sentence, table, genes, chance, other, {role: [gene]})
 
 
-def _clear(table: pd.DataFrame, result: Regulation) -> pd.DataFrame:
-    return table[table["score"] > result.chance]
+def _clear(table: pd.DataFrame, chance: float) -> pd.DataFrame:
+    return table[table["score"] > chance]
 
 
 def _answer(
@@ -46,11 +48,12 @@ def _answer(
     sentence: str,
     table: pd.DataFrame,
     genes: list[str],
-    named: str | None,
+    chance: float,
+    named: str | None = None,
     only: dict[str, list[str]] | None = None,
 ) -> Answer:
     """Graph files hold the links that stand out."""
-    edges = _clear(table, result).rename(columns={"regulator": "source"}).assign(kind="directed")
+    edges = _clear(table, chance).rename(columns={"regulator": "source"}).assign(kind="directed")
     return Answer(
         data,
         result,
@@ -59,7 +62,7 @@ def _answer(
         sentence,
         table,
         genes,
-        lambda: regulation_figure(table.head(TOP), named, result.chance),
+        lambda: regulation_figure(table.head(TOP), named, chance),
         sorted({*edges["source"], *edges["target"]}),
         edges,
         only=only or {},

@@ -21,6 +21,7 @@ class BestFit:
     p_values: Floats
     orientation: Orientation
     knowledge: Knowledge
+    factors: int
 
     def separating_set(self, a: str, b: str) -> list[str] | None:
         x, y = self.names.index(a), self.names.index(b)
@@ -39,9 +40,10 @@ class BestFit:
         between = self.separating_set(a, b)
         if between is None:
             return banned_text(a, b)
-        reason = "they are unrelated"
-        if between:
-            reason = f"what they share is explained by {listing(between, most=len(between))}"
+        causes = [*between, "the hidden factors"] if self.factors else between
+        reason = "they share too little to be told from chance"
+        if causes:
+            reason = f"what they share is explained by {listing(causes, most=len(causes))}"
         return f"{a} and {b} are not linked: in the graph that fits best, {reason}."
 
     def _cause(self, x: int, y: int) -> str:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtri
 
 from mbcore.core.compute import Floats, Ints, in_threads, jit
 from mbcore.core.progress import Progress
@@ -25,6 +25,7 @@ _BLOCK = 256  # variables to a task
 _TAILS = 3.0  # standard errors of kurtosis, beyond which a gene is looked at for outliers
 _FEW = 40  # samples, whose kurtosis says too little
 _SCREENED_CHILDREN = 3
+_PROBES = 500  # genes
 
 Scorer = tuple[Grams, None] | tuple[None, Tables]
 
@@ -65,7 +66,7 @@ class Measurements(Evidence):
         self.table = self.exact = np.empty((0, 0), np.float32)
 
     @classmethod
-    def of(cls, variables: Variables) -> "Measurements":
+    def of(cls, variables: Variables, samples: int) -> "Measurements":
         design, wide = variables.design, np.flatnonzero(variables.levels > 2).tolist()
         rows = np.empty(variables.values.shape)
         for block in _blocks(len(rows)):
@@ -77,7 +78,7 @@ class Measurements(Evidence):
         rows = rows.repeat(widths, axis=0) if wide else rows
         for row, contrasts in zip(wide, blocks, strict=True):
             rows[starts[row] : starts[row + 1]] = contrasts
-        return cls(rows, starts, design.effective_samples)
+        return cls(rows, starts, samples)
 
     @cached_property
     def single(self) -> Floats:
@@ -115,12 +116,12 @@ class Measurements(Evidence):
         offsets = np.zeros((self.size, members.shape[1] + 1), np.int64)
         offsets[:, 1:] = np.where(members == NOBODY, 0, np.diff(self.starts)[members]).cumsum(axis=1)
         starts = np.append(0, np.cumsum(offsets[:, -1] ** 2))
-        values, known = np.empty(starts[-1]), self.exact if self.exact.size else self.table
-        source = known if known.size else self.single
-        singular = EQUIVALENT if self.exact.size else _SINGLE_SINGULAR
+        values, known = np.empty(starts[-1]), bool(self.exact.size)
+        source = self.exact if known else self.single
+        singular = EQUIVALENT if known else _SINGLE_SINGULAR
         in_threads(
             lambda block: _gather(
-                source, bool(known.size), self.starts, members, block, starts, singular, values
+                source, known, self.starts, members, block, starts, singular, values
             ),
             _blocks(self.size),
         )
@@ -171,8 +172,21 @@ class Categories(Evidence):
         return np.exp(log_p)
 
 
-def evidence_of(variables: Variables) -> Evidence:
-    return Categories(variables) if variables.is_discrete() else Measurements.of(variables)
+def evidence_of(variables: Variables, samples: int) -> Evidence:
+    """`samples` is how many independent ones the measurements are worth."""
+    return Categories(variables) if variables.is_discrete() else Measurements.of(variables, samples)
+
+
+def worth(variables: Variables) -> int:
+    """How many independent samples would scatter the correlations of unrelated genes as widely (Efron 2009).
+
+    Replicates and faint factors make real samples worth fewer than they are. Most pairs are unrelated once
+    the strong factors are gone, so the median pair shows it.
+    """
+    numbers = np.flatnonzero(variables.levels == 0)
+    rows = _tamed(variables.values[numbers[:: 1 + len(numbers) // _PROBES]], variables)
+    spread = np.median(np.abs(rows @ rows.T)[np.triu_indices(len(rows), 1)]) / ndtri(0.75)
+    return round(min(1 + 1 / max(spread**2, EQUIVALENT), variables.design.effective_samples))
 
 
 def _blocks(size: int) -> list[Ints]:

@@ -17,7 +17,7 @@ from mbcore.graphs.explanation import factor_notes
 from mbcore.graphs.knowledge import Knowledge, knowledge_in
 from mbcore.graphs.orders.best_fit import BestFit
 from mbcore.graphs.orders.confounding import is_suspect, with_factors
-from mbcore.graphs.orders.evidence import Measurements, evidence_of
+from mbcore.graphs.orders.evidence import Evidence, Measurements, evidence_of, worth
 from mbcore.graphs.orders.nearby import surroundings, within
 from mbcore.graphs.orders.search import OrderSearch
 from mbcore.graphs.orientation import Orientation
@@ -25,6 +25,7 @@ from mbcore.graphs.result import Graph
 from mbcore.independence import choose_test
 
 _MOST_REFINED = 2000  # variables; among more, a network's own components are too slight to pass for factors
+_NOTICEABLY = 0.9
 
 
 class _Found(NamedTuple):
@@ -44,19 +45,24 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
     if settings["remove_factors"] and not refine:
         progress.report(0, "Looking for hidden factors")
         variables = without_factors(variables, hidden_factors(variables))
+    projected = given.design.df - variables.design.df
+    samples = worth(variables) if projected else variables.design.effective_samples
     if hops and not refine:
-        variables = surroundings(variables, settings, progress.stage(0, 0.8))
+        variables = surroundings(variables, samples, settings, progress.stage(0, 0.8))
         progress = progress.stage(0.8, 1)
     names, knowledge = variables.names, knowledge_in(settings, variables)[0]
-    arrows, p_values, factors = _search(variables.in_standard_order(), knowledge, rivals, refine, progress)
-    factors += given.design.df - variables.design.df
+    evidence = evidence_of(variables.in_standard_order(), samples)
+    arrows, p_values, shrunk = _search(evidence, knowledge, rivals, refine, progress)
+    factors = projected + shrunk
 
     pairs = np.sort(arrows, axis=1)
     orientation = Orientation(pairs, votes_of(arrows), knowledge)
     nodes = within(arrows, variables.target_row, hops) if hops else np.arange(len(names))
     order = np.lexsort((*pairs.T[::-1], p_values))
     order = order[np.isin(pairs[order], nodes).all(axis=1)]
-    notes = [*variables.notes, *factor_notes(factors), *map(Note, remarks)]
+    notes = [*variables.notes, *factor_notes(factors, given, variables), *map(Note, remarks)]
+    if samples < _NOTICEABLY * variables.design.effective_samples:
+        notes.append(Note(f"The samples resemble each other, so they were counted as {samples:,} independent ones."))
     if len(names) < rivals and hops:
         notes.append(
             Caveat(
@@ -78,15 +84,13 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
         depth=int(np.bincount(arrows[:, 1]).max(initial=1)) - 1,
         skipped=int(np.isnan(p_values).sum()),
         factors=factors,
-        _grounds=BestFit(names, arrows, p_values, orientation, knowledge),
+        _grounds=BestFit(names, arrows, p_values, orientation, knowledge, factors),
     )
 
 
-def _search(
-    variables: Variables, knowledge: Knowledge, rivals: int, refine: bool, progress: Progress
-) -> _Found:
+def _search(evidence: Evidence, knowledge: Knowledge, rivals: int, refine: bool, progress: Progress) -> _Found:
     """With `refine`, a suspect graph competes with one that has hidden factors."""
-    evidence, size = evidence_of(variables), len(variables.names)
+    size = evidence.size
     plain = OrderSearch(size, knowledge, rivals).run(evidence, progress.stage(0, 0.7 if refine else 1))
     if refine and isinstance(evidence, Measurements) and is_suspect(evidence, plain.arrows):
         rival = OrderSearch(size, knowledge, rivals)

@@ -16,12 +16,12 @@ _FEW = 300  # variables, which are as quick to search in full
 _SPARE_ROUNDS = 3  # beyond one for each step outwards
 
 
-def surroundings(variables: Variables, settings: dict[str, Any], progress: Progress) -> Variables:
+def surroundings(variables: Variables, samples: int, settings: dict[str, Any], progress: Progress) -> Variables:
     """Each round adds the pools of the variables that a search of those so far puts within reach."""
     size, target, hops = len(variables.names), variables.target_row, settings["around"]
     if size <= _FEW:
         return variables
-    everyone, knowledge = evidence_of(variables), knowledge_in(settings, variables)[0]
+    everyone, knowledge = evidence_of(variables, samples), knowledge_in(settings, variables)[0]
     arrows, chosen = np.empty((0, 2), np.int64), np.zeros(size, bool)
     chosen[target], chosen[knowledge.linked.ravel()] = True, True
     for _, stage in progress.staged(range(hops + _SPARE_ROUNDS)):
@@ -33,7 +33,7 @@ def surroundings(variables: Variables, settings: dict[str, Any], progress: Progr
             break
         some = variables.only(chosen)
         evidence, search = (
-            evidence_of(some),
+            evidence_of(some, samples),
             OrderSearch(len(some.names), knowledge_in(settings, some)[0], size),
         )
         evidence.prepare(stage.quiet())
