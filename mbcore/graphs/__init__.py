@@ -1,5 +1,6 @@
 """Causal graphs by a search over orders or by the PC algorithm."""
 
+from mbcore.graphs.communities import modules
 from mbcore.graphs.cost import Cost, estimate_cost
 from mbcore.graphs.discovery import graph, pc
 from mbcore.graphs.orientation import cpdag
@@ -15,6 +16,7 @@ __all__ = [
     "cpdag",
     "estimate_cost",
     "graph",
+    "modules",
     "pc",
     "regulators",
     "trace",

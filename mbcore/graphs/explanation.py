@@ -88,12 +88,14 @@ def factor_notes(factors: int, before: Variables, after: Variables) -> list[Note
     removed = count(factors, "hidden factor")
     notes = [Note(f"Removed {removed}, such as cell mix or batch. Links show what genes share beyond that.")]
     if before.outcome and after.outcome:
-        whole, left = (np.square(each.terms(each.target_row)).sum() / each.design.df for each in (before, after))
+        whole, left = (
+            np.square(each.terms(each.target_row)).sum() / each.design.df for each in (before, after)
+        )
         if (share := 1 - left / whole) > _MUCH_OF_THE_TARGET:
             notes.append(
                 Caveat(
-                    f"Those factors carry {share:.0%} of the variation in {before.outcome.name}, so it may have "
-                    "few links of its own. The Markov blanket names the programmes that it follows."
+                    f"Those factors carry {share:.0%} of the variation in {before.outcome.name}, so it may "
+                    "have few links of its own. The Markov blanket names the programmes that it follows."
                 )
             )
     return notes

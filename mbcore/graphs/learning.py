@@ -62,6 +62,7 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
         depth=skeleton.depth,
         skipped=skeleton.skipped,
         factors=factors,
+        _symbols=given.dataset.symbols,
         _grounds=_Replay.of(skeleton, orientation, variables, settings),
     )
 

@@ -49,6 +49,7 @@ class Graph(Result):
     skipped: int
     factors: int
     _grounds: Grounds = field(repr=False)
+    _symbols: dict[str, str] = field(repr=False)  # for the ids that `prepare` replaced
 
     def separating_set(self, a: str, b: str) -> list[str] | None:
         """The variables that explain any tie between a and b.
@@ -57,13 +58,11 @@ class Graph(Result):
         minimal set that separates them in its graph. None if the two are linked, or prior knowledge kept
         them apart.
         """
-        self._check(a, b)
-        return self._grounds.separating_set(a, b)
+        return self._grounds.separating_set(*self._pair(a, b))
 
     def why(self, a: str, b: str) -> str:
         """Why two variables are linked or not, and what gave their link its direction."""
-        self._check(a, b)
-        return self._grounds.why(a, b)
+        return self._grounds.why(*self._pair(a, b))
 
     def to_networkx(self) -> nx.DiGraph:
         """With `kind` and `p_value` on each edge. A link without a direction is an edge each way."""
@@ -74,9 +73,11 @@ class Graph(Result):
             graph.add_edges_from(ways, kind=kind, p_value=p_value)
         return graph
 
-    def _check(self, a: str, b: str) -> None:
+    def _pair(self, a: str, b: str) -> tuple[str, str]:
+        a, b = (name if name in self.nodes else self._symbols.get(name, name) for name in (a, b))
         for name in (a, b):
             if name not in self.nodes:
                 raise DataError(f"{name!r} is not in this graph. Choose one of its nodes.")
         if a == b:
             raise DataError(f"Both names are {a}. Choose two different variables.")
+        return a, b

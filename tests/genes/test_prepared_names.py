@@ -27,5 +27,6 @@ def test_ids_still_work_as_names(table):
     assert data.genes == ["TP53", "MYC", "ERBB2"]
     assert mbcore.rank(data, IDS[0]).table["gene"][0] == "MYC"
     assert mbcore.blanket(data, IDS[0]).members == ["MYC"]
-    edges = mbcore.pc(data, required=[(IDS[2], IDS[1])]).edges
-    assert ["ERBB2", "MYC"] in edges[["source", "target"]].to_numpy().tolist()
+    graph = mbcore.pc(data, required=[(IDS[2], IDS[1])])
+    assert graph.why(IDS[0], IDS[1]) == graph.why("TP53", "MYC")
+    assert ["ERBB2", "MYC"] in graph.edges[["source", "target"]].to_numpy().tolist()

@@ -115,6 +115,17 @@ def test_hidden_factors_are_removed_unless_asked_not_to(genes, samples):
     assert errors(found, data) < 0.5 * min(errors(kept, data), errors(pc(table), data))
 
 
+def test_replicated_samples_of_a_tissue_count_for_less_and_a_factor_that_carries_the_target_is_named():
+    random = np.random.default_rng(0)
+    hidden = random.standard_normal((80, 3))
+    values = (hidden @ random.standard_normal((3, 600)) + random.standard_normal((80, 600))).repeat(2, axis=0)
+    table = pd.DataFrame(values + 0.3 * random.standard_normal(values.shape)).add_prefix("g")
+    found = graph(table.assign(y=hidden[:, 0].repeat(2) + 0.1 * random.standard_normal(160)), target="y")
+    notes = " ".join(found.notes)
+    assert len(found.edges) <= 5 and "resemble each other" in notes and "of the variation in y" in notes
+    assert "the hidden factors" in found.why("y", "g0")
+
+
 def test_pc_removes_hidden_factors_when_asked_and_still_explains_itself():
     data, table = confounded(400, 150, 3)
     found = pc(table, remove_factors=True)

@@ -7,10 +7,10 @@ import pytest
 import mbcore
 from mbcore.export.snippet import snippet
 from mbcore.figures.graph import graph_figure
-from mbcore.graphs.modules import modules
+from mbcore.graphs import modules
 from mbcore.ui.graph import page
 
-SMALL = {"example": "random", "p": "12", "n": "60", "target": "G7", "score": "False"}
+SMALL = {"example": "random", "p": "22", "n": "60", "target": "G7", "score": "False"}
 
 
 @pytest.fixture
@@ -59,6 +59,20 @@ def test_the_headline_picture_table_and_code_agree(view, link):
         assert "of G3" in answer.sentence and "G3 is linked to" in answer.sentence
 
 
+@pytest.mark.parametrize("link", [{"hops": "-1"}, {"alpha": "0.01", "graph_view": "Links and α"}])
+def test_the_code_prints_the_further_table_too(view, link):
+    answer, printed = view(**SMALL, **link)[1], []
+    exec(snippet(answer), {"print": printed.append})
+    pd.testing.assert_frame_equal(printed[1], *answer.more.values())
+
+
+@pytest.mark.parametrize(
+    ("example", "method"), [("sachs-cytometry", "pc"), ("asia", "auto"), ("ecoli70", "auto")]
+)
+def test_the_page_opens_on_the_better_method(view, example, method):
+    assert view(example=example)[1].result.method == method
+
+
 def test_why_knows_of_the_threshold_and_tells_link_from_direction(view):
     answer = view(**SMALL, alpha="0.05", stable="True", frequency="0.9")[1]
     whole = mbcore.pc(answer.data, 0.05).edges
@@ -79,8 +93,10 @@ def test_a_conflict_stays_a_conflict_when_coloured_by_the_known_graph():
 def test_modules_are_the_groups_that_few_links_join():
     edges = nx.to_pandas_edgelist(nx.relabel_nodes(nx.ring_of_cliques(4, 5), "g{:02}".format))
     found = modules(edges)
-    assert sorted(map(sorted, found.values())) == [[f"g{5 * a + b:02}" for b in range(5)] for a in range(4)]
-    assert modules(edges.iloc[::-1]) == found
+    assert sorted(found.groupby("module")["gene"].agg(sorted)) == [
+        [f"g{5 * a + b:02}" for b in range(5)] for a in range(4)
+    ]
+    pd.testing.assert_frame_equal(modules(edges.iloc[::-1]), found)
 
 
 @pytest.mark.parametrize(

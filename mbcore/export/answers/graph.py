@@ -1,5 +1,6 @@
 """A graph, and the effects that it implies, as answers."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +11,18 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation.stable_effects import Influence
 from mbcore.export.answer import TOP, Answer, present
-from mbcore.figures.graph import SMALL_GRAPH, graph_figure, influence_figure, visible
+from mbcore.export.columns import SHARE, Column
+from mbcore.figures.graph import SMALL_GRAPH, alpha_figure, graph_figure, influence_figure, visible
 from mbcore.graphs import Graph
+
+_PATH_COLUMNS = {
+    "alpha": Column("Significance level α", form="%g"),
+    "edges": Column("Links found"),
+    "shd": Column("Errors (SHD)", "Wrong, missing or misdirected links."),
+    "tpr": Column("True links found", form=SHARE),
+    "fpr": Column("Unlinked pairs linked", form=SHARE),
+    "complete": Column("Search finished"),
+}
 
 
 class Part(NamedTuple):
@@ -50,6 +61,31 @@ def graph_answer(
         edges,
         least_frequency=least,
         only={"source": nodes, "target": nodes} if part else {},
+    )
+
+
+def with_modules(answer: Answer, modules: dict[str, list[str]]) -> Answer:
+    rows = [(name, gene) for name, genes in modules.items() for gene in genes]
+    edges = "result.edges" if answer.least_frequency is None else "edges"
+    return replace(
+        answer,
+        more={"Modules": pd.DataFrame(rows, columns=["module", "gene"])},
+        more_code=[f"print(mbcore.graphs.modules({edges}))"],
+        columns={"module": Column("Module", "Named after its most linked gene.")},
+    )
+
+
+def with_alpha_path(answer: Answer, path: pd.DataFrame) -> Answer:
+    """A PC graph's answer, pictured by its `alpha_path`."""
+    return replace(
+        answer,
+        figure=partial(alpha_figure, path, answer.result.parameters["alpha"]),
+        more={"Links at each α": path},
+        more_code=[
+            "settings = {name: value for name, value in result.parameters.items() if name != 'alpha'}",
+            f"print(mbcore.alpha_path(data, {path['alpha'].tolist()}, target=result.outcome, **settings))",
+        ],
+        columns=_PATH_COLUMNS,
     )
 
 

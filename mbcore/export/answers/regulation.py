@@ -6,9 +6,15 @@ from mbcore.core.methods.graphs import REGULATORS
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import TOP, Answer, present
+from mbcore.export.columns import Column
 from mbcore.figures.graph import regulation_figure
 from mbcore.graphs import Regulation
 from mbcore.graphs.regulation import chance_level
+
+_COLUMNS = {
+    "target": Column("Regulated gene"),
+    "score": Column("Stands out by", "Standard deviations, among the other links of its two genes.", "%.1f"),
+}
 
 
 @present.register
@@ -65,5 +71,6 @@ def _answer(
         lambda: regulation_figure(table.head(TOP), named, chance),
         sorted({*edges["source"], *edges["target"]}),
         edges,
+        columns=_COLUMNS,
         only=only or {},
     )

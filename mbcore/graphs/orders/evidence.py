@@ -120,9 +120,7 @@ class Measurements(Evidence):
         source = self.exact if known else self.single
         singular = EQUIVALENT if known else _SINGLE_SINGULAR
         in_threads(
-            lambda block: _gather(
-                source, known, self.starts, members, block, starts, singular, values
-            ),
+            lambda block: _gather(source, known, self.starts, members, block, starts, singular, values),
             _blocks(self.size),
         )
         return Grams(values, starts, offsets, float(self.samples), singular, link_cost), None

@@ -62,7 +62,9 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
     order = order[np.isin(pairs[order], nodes).all(axis=1)]
     notes = [*variables.notes, *factor_notes(factors, given, variables), *map(Note, remarks)]
     if samples < _NOTICEABLY * variables.design.effective_samples:
-        notes.append(Note(f"The samples resemble each other, so they were counted as {samples:,} independent ones."))
+        notes.append(
+            Note(f"The samples resemble each other, so they were counted as {samples:,} independent ones.")
+        )
     if len(names) < rivals and hops:
         notes.append(
             Caveat(
@@ -84,11 +86,14 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
         depth=int(np.bincount(arrows[:, 1]).max(initial=1)) - 1,
         skipped=int(np.isnan(p_values).sum()),
         factors=factors,
+        _symbols=given.dataset.symbols,
         _grounds=BestFit(names, arrows, p_values, orientation, knowledge, factors),
     )
 
 
-def _search(evidence: Evidence, knowledge: Knowledge, rivals: int, refine: bool, progress: Progress) -> _Found:
+def _search(
+    evidence: Evidence, knowledge: Knowledge, rivals: int, refine: bool, progress: Progress
+) -> _Found:
     """With `refine`, a suspect graph competes with one that has hidden factors."""
     size = evidence.size
     plain = OrderSearch(size, knowledge, rivals).run(evidence, progress.stage(0, 0.7 if refine else 1))

@@ -16,7 +16,9 @@ _FEW = 300  # variables, which are as quick to search in full
 _SPARE_ROUNDS = 3  # beyond one for each step outwards
 
 
-def surroundings(variables: Variables, samples: int, settings: dict[str, Any], progress: Progress) -> Variables:
+def surroundings(
+    variables: Variables, samples: int, settings: dict[str, Any], progress: Progress
+) -> Variables:
     """Each round adds the pools of the variables that a search of those so far puts within reach."""
     size, target, hops = len(variables.names), variables.target_row, settings["around"]
     if size <= _FEW:

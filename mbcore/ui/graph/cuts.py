@@ -10,8 +10,7 @@ from mbcore.evaluation.steady_graph import steady_graph
 from mbcore.export.answer import Answer
 from mbcore.export.answers.graph import Part, graph_answer, neighbourhood
 from mbcore.figures.graph import SMALL_GRAPH
-from mbcore.graphs import Graph
-from mbcore.graphs.modules import modules
+from mbcore.graphs import Graph, modules
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
@@ -110,4 +109,4 @@ def _modules(study: Study, graph: Graph, settings: object) -> dict[str, list[str
     )
     if found is None:
         st.stop()
-    return found
+    return {str(name): rows["gene"].tolist() for name, rows in found.groupby("module", sort=False)}

@@ -12,6 +12,7 @@ from mbcore.core.methods.graphs import ALPHA
 from mbcore.core.text import count
 from mbcore.evaluation import GraphScore, compare_graphs
 from mbcore.export.answer import Answer
+from mbcore.export.answers.graph import with_modules
 from mbcore.figures.graph import MOST_MODULES, SMALL_GRAPH, graph_figure, modules_figure, visible
 from mbcore.figures.layout import Places, arrange
 from mbcore.ui.graph.cuts import Cuts, Shown
@@ -75,9 +76,7 @@ def _draw_modules(answer: Answer, modules: dict[str, list[str]]) -> Answer:
         f"The linked genes fall into {count(len(modules), 'module')}{largest}. Each is named after its most "
         "linked gene. Click one to open it, or centre on a gene to open its module."
     )
-    rows = [(name, gene) for name, genes in modules.items() for gene in genes]
-    members = pd.DataFrame(rows, columns=["Module", "gene"])
-    return replace(answer, figure=lambda: figure, more={"Modules": members})
+    return replace(with_modules(answer, modules), figure=lambda: figure)
 
 
 def _close_module() -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from mbcore.core.methods.declaration import Method
 from mbcore.core.methods.graphs import ALPHA, PC
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
@@ -22,6 +23,7 @@ from mbcore.ui.graph.search import (
     learned_graph,
     method_choice,
     narrowed,
+    ranked_methods,
     reach_options,
     wanted_method,
 )
@@ -38,7 +40,8 @@ def show() -> None:
     with refusals():
         measured = not study.require("discrete", _is_discrete, doing="Checking the data")
         heading, offered = st.container(), [_GRAPH]
-        if wanted_method() is PC:
+        methods = ranked_methods(study, measured)
+        if wanted_method(methods) is PC:
             offered.append(_ALPHAS)
         if measured and study.target:
             offered.append(_INFLUENCE)
@@ -49,13 +52,13 @@ def show() -> None:
             _lead(heading, regulation.show(study))
             show_card(study)
         else:
-            _graph_views(study, view, heading)
+            _graph_views(study, methods, view, heading)
 
 
-def _graph_views(whole: Study, view: str, heading: Any) -> None:
+def _graph_views(whole: Study, methods: dict[str, Method], view: str, heading: Any) -> None:
     study, remarks = narrowed(whole)
     with st.sidebar:
-        method = method_choice()
+        method = method_choice(methods)
         options = {"method": method.name} | ({"alpha": parameter_control(ALPHA)} if method is PC else {})
         cuts_place, more = st.container(), st.expander("More settings")
         with cuts_place:

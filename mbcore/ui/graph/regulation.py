@@ -73,7 +73,11 @@ def show(study: Study) -> Answer | None:
     if len(rows) < len(answer.table):
         st.caption(f"The first {len(rows):,} of {len(answer.table):,} links. The downloads hold them all.")
     searchable_table(
-        rows, "regulation", opens=["regulator" if role == "target" else "target"], data=study.data
+        rows,
+        "regulation",
+        opens=["regulator" if role == "target" else "target"],
+        data=study.data,
+        columns=answer.columns,
     )
     return answer
 

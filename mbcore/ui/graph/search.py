@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from mbcore.core.methods.declaration import Method
+from mbcore.core.methods.declaration import Method, by_name
 from mbcore.core.methods.graphs import (
     ALPHA,
     AROUND,
@@ -18,6 +18,7 @@ from mbcore.core.methods.graphs import (
 )
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
+from mbcore.data.factors import STRONG_GENES
 from mbcore.data.preparation import prepare
 from mbcore.graphs import Cost, Graph, estimate_cost, graph
 from mbcore.graphs.cost import LONG_SEARCH
@@ -62,15 +63,25 @@ def learned_graph(study: Study, options: dict[str, Any]) -> Graph:
     return study.require("graph", graph, doing="Learning the graph", **options)
 
 
-def wanted_method() -> Method:
-    """Auto, which measures better, unless the page was opened by a link that names one of PC's settings."""
+def ranked_methods(study: Study, measured: bool) -> dict[str, Method]:
+    """The one that measures better for such data comes first, and is the default.
+
+    A small panel has too few genes to show its hidden factors, and those cost Auto more false links than PC.
+    """
+    if measured and len(study.data.genes) <= STRONG_GENES:
+        return by_name(PC, ORDER_SEARCH)
+    return GRAPHS
+
+
+def wanted_method(methods: dict[str, Method]) -> Method:
+    """A link that names one of PC's settings opens PC."""
     if "graph_method" not in session().controls and any(each.name in st.query_params for each in _PC_ONLY):
         set_control("graph_method", PC.name)
-    return GRAPHS.get(session().controls.get("graph_method", ""), ORDER_SEARCH)
+    return methods.get(session().controls.get("graph_method", ""), next(iter(methods.values())))
 
 
-def method_choice() -> Method:
-    method = method_control("graph_method", GRAPHS)
+def method_choice(methods: dict[str, Method]) -> Method:
+    method = method_control("graph_method", methods)
     for each in () if method is PC else _PC_ONLY:
         show_in_url(each.name, None)
     return method

@@ -1,6 +1,5 @@
 """The sections around the picture on the Causal graph page."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,7 +8,7 @@ from mbcore.core.methods.graphs import ALPHA
 from mbcore.data.dataset import Dataset
 from mbcore.evaluation import alpha_path, influence
 from mbcore.export.answer import CAUTION, Answer, present
-from mbcore.figures.graph import alpha_figure
+from mbcore.export.answers.graph import with_alpha_path
 from mbcore.graphs import Graph
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
@@ -34,10 +33,10 @@ def alphas(study: Study, answer: Answer, options: dict[str, Any]) -> Answer:
     )
     if path is None:
         return answer
-    figure = alpha_figure(path, options["alpha"])
-    chart(figure, "graph")
+    answer = with_alpha_path(answer, path)
+    chart(answer.figure(), "graph")
     st.caption("Each point is a full run of PC, and counts all its links. The dotted line is your α.")
-    return replace(answer, figure=lambda: figure, more={"Links at each α": path})
+    return answer
 
 
 def effects(study: Study, options: dict[str, Any]) -> Answer | None:
