@@ -3,13 +3,18 @@
 import os
 import resource
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import joblib
+
 SHARED = Path(os.environ.get("MBCORE_SHARED", Path(__file__).parents[2] / "shared"))
+# A decorator that keeps a slow peer's result on disk.
+remembered = joblib.Memory(Path(tempfile.gettempdir(), "mbcore-peers"), verbose=0).cache
 
 
 class Timed(NamedTuple):

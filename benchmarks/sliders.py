@@ -17,6 +17,8 @@ def row(label: str, visitor: Visitor) -> None:
     cells = []
     for title in ("Ranked genes", "Causal graph"):
         visitor.go(title)
+        if title == "Causal graph":
+            visitor.choose("Method", "PC")
         if narrowed := visitor.page.get_by_role("button", name="Only around the target").count():
             visitor.click("Only around the target")
         seconds = [visitor.page.evaluate(MOVE, step) for step in STEPS]

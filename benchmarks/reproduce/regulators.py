@@ -40,8 +40,8 @@ class Study:
     edges: str
     logged: bool = True
 
-    def load(self) -> tuple[Dataset, dict[str, list[str]]]:
-        """The values as given, and each regulator's known targets among them."""
+    def read(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The values as given, and the known pairs (regulator, gene) among them."""
         frame = pd.read_csv(DATA / "expression" / f"{self.values}.csv.gz").drop(
             columns="sample", errors="ignore"
         )
@@ -50,7 +50,11 @@ class Study:
         if "evidence" in edges:  # as the paper does
             edges = edges[edges["evidence"] == "Strong"]
         pairs = edges.iloc[:, :2].set_axis(["regulator", "gene"], axis=1)
-        pairs = pairs[pairs.isin(set(frame)).all(axis=1) & (pairs["regulator"] != pairs["gene"])]
+        return frame, pairs[pairs.isin(set(frame)).all(axis=1) & (pairs["regulator"] != pairs["gene"])]
+
+    def load(self) -> tuple[Dataset, dict[str, list[str]]]:
+        """The values, and each regulator's known targets."""
+        frame, pairs = self.read()
         known = pairs.groupby("regulator")["gene"].agg(list)
         known = known.sample(min(len(known), MOST_REGULATORS), random_state=0)
         return Dataset(frame, list(frame), name=self.values.replace("/", "-")), known.to_dict()

@@ -25,7 +25,7 @@ def test_an_upload_answers_both_sliders_as_the_library_does(visitor, tmp_path):
         table = mbcore.rank(data, "G12", epsilon=epsilon).table.head(20)
         assert drawn == pytest.approx(dict(zip(table["gene"], table["gain"], strict=True)))
 
-    strict = visitor.go("Causal graph").points("graph")
+    strict = visitor.go("Causal graph").choose("Method", "PC").points("graph")
     loose = visitor.slide("α", 4).points("graph")
     for points, alpha in [(strict, 0.005), (loose, 0.1)]:
         assert links(points) == set(
@@ -51,7 +51,7 @@ def test_home_lands_on_a_result_and_a_click_on_a_node_opens_its_card(visitor):
 
 def test_a_click_on_an_edge_says_why_it_is_there(visitor):
     visitor.open("Causal_graph?example=asia&n=5000&score=False")
-    graph = mbcore.pc(mbcore.example("asia", n=5000))
+    graph = mbcore.graph(mbcore.example("asia", n=5000))
     source, target = graph.edges.iloc[0][["source", "target"]]
     visitor.click_point("graph", source, target)
     expect(visitor.page.get_by_role("dialog")).to_contain_text(graph.why(source, target))
@@ -70,8 +70,17 @@ def test_zooming_into_a_large_graph_names_more_of_its_genes(visitor):
     expect(names).to_have_count(len(at_first))
 
 
+def test_a_module_opens_on_a_click(visitor):
+    modules = visitor.open("Causal_graph?example=arth150&hops=-1").points("graph")
+    name = next(point for point in modules if len(point) == 1)
+    expect(visitor.click_point("graph", *name).answer).to_contain_text(f"in the module of {name[0]}")
+    assert visitor.click("All modules").points("graph") == modules
+
+
 def test_a_link_restores_the_settings(visitor):
-    visitor.open("Causal_graph?example=child&n=300").slide("α", 2).choose("Show", "Direct neighbours")
+    visitor.open("Causal_graph?example=child&n=300&alpha=0.005").slide("α", 2).choose(
+        "Show", "Direct neighbours"
+    )
     before, link = visitor.points("graph"), visitor.page.url.removeprefix(f"{visitor.url}/")
     assert "alpha=0.02" in link
     assert links(visitor.open(link).points("graph")) == links(before)
