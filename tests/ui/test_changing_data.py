@@ -132,3 +132,10 @@ def test_a_link_to_an_unknown_example_shows_no_other(open_link):
     app = open_link("Ranked genes", example="nothing")
     assert "does not have" in app.warning[0].value
     assert not app.sidebar.markdown
+
+
+def test_a_pasted_list_of_candidates_is_among_the_saved_settings(open_link):
+    app = open_link("Markov blanket", example="asia", method="iamb", among="list")
+    app.text_area[0].set_value("bronc").run()
+    assert app.session_state["tab"].session.controls["among_list"] == "bronc"
+    assert "among_list" not in app.query_params

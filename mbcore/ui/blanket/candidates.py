@@ -1,22 +1,14 @@
 """Limiting the genes that may be members."""
 
 import re
-from dataclasses import dataclass
 
 import streamlit as st
 
 from mbcore.genes import known_regulators
-from mbcore.ui.runtime.session import visit_state
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.binding import bound
-from mbcore.ui.widgets.controls import control
+from mbcore.ui.widgets.controls import control, text_control
 
 _CHOICES = {"all": "All genes", "regulators": "Known regulators", "list": "My own list"}
-
-
-@dataclass
-class _OwnList:
-    text: str = ""
 
 
 def candidates_control(study: Study) -> list[str] | None:
@@ -30,11 +22,7 @@ def candidates_control(study: Study) -> list[str] | None:
             return regulators
         st.warning("None of these names is a known regulator, so all genes are searched.")
     elif chosen == "list":
-        own = visit_state(_OwnList)
-        bound(
-            st.text_area, "among-list", "Names, one a line", own.text, lambda text: setattr(own, "text", text)
-        )
-        return _names(own.text, study.variables) or None
+        return _names(text_control("among_list", "Names, one a line"), study.variables) or None
     return None
 
 

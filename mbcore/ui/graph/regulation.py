@@ -1,7 +1,6 @@
 """The Regulators view: what regulates this gene, and what does it regulate?"""
 
 import re
-from dataclasses import dataclass
 
 import streamlit as st
 
@@ -12,11 +11,9 @@ from mbcore.export.answer import CAUTION, Answer, present
 from mbcore.export.answers.regulation import links_of
 from mbcore.genes import known_regulators
 from mbcore.graphs import Regulation, regulators
-from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
-from mbcore.ui.widgets.binding import bound
-from mbcore.ui.widgets.controls import control, gene_control
+from mbcore.ui.widgets.controls import control, gene_control, text_control
 from mbcore.ui.widgets.pathways import pathways
 from mbcore.ui.widgets.tables import searchable_table
 
@@ -28,17 +25,9 @@ _QUESTIONS = {
 _MOST_ROWS = 5000  # on the page; the downloads hold them all
 
 
-@dataclass
-class _OwnList:
-    text: str = ""
-
-    def keep(self, text: str) -> None:
-        self.text = text
-
-
 def show(study: Study) -> Answer | None:
     genes, known = study.data.genes, bool(known_regulators(study.data))
-    own, usual = data_state(_OwnList), study.target_name if study.target_name in genes else None
+    usual = study.target_name if study.target_name in genes else None
     with st.sidebar:
         gene = gene_control("centre", "Gene", genes, usual or "Choose or type", study.data) or usual
         looks = {"format_func": _QUESTIONS.get, "disabled": gene is None}
@@ -47,8 +36,8 @@ def show(study: Study) -> Answer | None:
         )
     results = st.container()
     with st.expander("Use your own list of regulators", expanded=not known):
-        bound(st.text_area, "own-regulators", "Their names, one on each line", own.text, own.keep)
-    among = [name.strip() for name in re.split(r"[\n,;\t]", own.text) if name.strip()] or None
+        own = text_control("own_regulators", "Their names, one on each line")
+    among = [name.strip() for name in re.split(r"[\n,;\t]", own) if name.strip()] or None
     if not (known or among):
         results.info("No known regulator was recognised among these genes. Paste your own list below.")
         return None

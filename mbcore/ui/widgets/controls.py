@@ -42,6 +42,13 @@ def switch(name: str, label: str, default: bool = False, **looks: Any) -> bool:
     return _kept(st.toggle, name, label, (False, True), default, **looks)
 
 
+def text_control(name: str, label: str) -> str:
+    """Pasted text. It is saved with the study, but is too long for the URL."""
+    text = session().controls.get(name, "")
+    bound(st.text_area, f"control-{name}", label, text, partial(set_control, name))
+    return text
+
+
 def several(name: str, label: str, labels: Mapping[str, str], default: list[str]) -> list[str]:
     """Any number of the keys of `labels`."""
     kept = session().controls.get(name, ",".join(default))
