@@ -12,7 +12,7 @@ from mbcore.data.targets.survival import event_values
 from mbcore.export.answers.panel import validation_sentence
 from mbcore.prediction import Panel, Validation
 from mbcore.prediction.locked import column_named
-from mbcore.ui.data.loading import Request, Upload
+from mbcore.ui.data.request import Request, Upload
 from mbcore.ui.markdown import plain
 from mbcore.ui.panel.samples import sample_rows
 from mbcore.ui.runtime import jobs
