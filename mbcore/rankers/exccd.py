@@ -24,6 +24,8 @@ from mbcore.rankers.tuning import settle_epsilon
 MANY_SAMPLES = LARGE  # beyond this, even the leaders are slow to score exactly
 SMALL_GROUP = 1000  # of samples, where each gene must be scored exactly
 LARGE_GROUP = 10_000  # where genes are estimated: such a kernel takes about 2 GB
+MOST_SCORINGS = 500  # genes × small groups, which take about ten seconds of one core
+MOST_STEPS = 5 * 10**11  # genes × samples × the size of a large group, which take about thirty
 _QUICK = 2e7  # genes × samples² that are scored exactly in about a quarter of a second
 
 
@@ -51,9 +53,12 @@ def path(
         return linear.conditional_dependence(problem, target_factor(problem, kernel), ridges, progress)
     by = partial(_fit, epsilons=epsilons)
     many, few_genes = problem.samples > MANY_SAMPLES, problem.genes <= FEW_GENES
+    if many and few_genes and not exact:
+        score = partial(by, leave_out=_all_exact)
+        return groups.in_groups(problem, progress, score, SMALL_GROUP, most=MOST_SCORINGS // problem.genes)
     if many and not exact:
-        leave_out, size = (_all_exact, SMALL_GROUP) if few_genes else (_all_estimated, LARGE_GROUP)
-        return groups.in_groups(problem, progress, partial(by, leave_out=leave_out), size)
+        size = min(max(MOST_STEPS // problem.values.size, MANY_SAMPLES), LARGE_GROUP)
+        return groups.in_groups(problem, progress, partial(by, leave_out=_all_estimated), size)
     require_memory(problem.samples, matrices=4)
     if exact or few_genes or problem.genes * (problem.samples**2 + 5000) < _QUICK:
         return by(problem, progress, leave_out=_all_exact)

@@ -16,10 +16,12 @@ def in_groups(
     score: Callable[[Problem, Progress], list[Scores]],
     size: int,
     power: int = 0,
+    most: int | None = None,
 ) -> list[Scores]:
     """The mean of `score` over random groups of samples, for a measure that grows as samples**power.
 
-    Time then grows only in step with the samples, and memory not at all.
+    Time then grows only in step with the samples, and memory not at all. Beyond the `most` groups, the other
+    samples are not used: fewer large groups find weak genes better than many small ones do in the same time.
     """
     groups = -(-problem.samples // size)
     if groups == 1:
@@ -29,9 +31,12 @@ def in_groups(
     units = problem.design.units[order]
     small = np.bincount(units).max() <= size // 10  # pairs must stay whole; a large batch can be shared out
     turns = pd.factorize(units)[0] if small else np.arange(len(order))
-    members = [order[turns % groups == group] for group in range(groups)]
+    used = np.linspace(0, groups, min(groups, most or groups), endpoint=False).astype(int)
+    members = [order[turns % groups == group] for group in used]
     results = [score(problem.of_samples(each), part) for each, part in progress.staged(members)]
-    note = f"The scores are approximate: they are averaged over {groups} random groups of the samples."
+    note = f"The scores are approximate: they are averaged over {len(used)} random groups of the samples."
+    if len(used) < groups:
+        note += f" These hold {sum(map(len, members)):,} of the {problem.samples:,}; IncD uses them all."
     return [
         Scores(
             score=groups**power * np.mean([each.score for each in alike], axis=0),

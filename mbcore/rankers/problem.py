@@ -92,20 +92,19 @@ class Problem:
         return rows, owners
 
 
-@cached(WeakKeyDictionary(), key=lambda variables: variables, lock=Lock())  # a ranker and `signal` share it
-def pose(variables: Variables) -> Problem:
-    """Every variable but the target is a predictor."""
+# A ranker and `signal` share it.
+@cached(WeakKeyDictionary(), key=lambda variables, **_: variables, lock=Lock())
+def pose(variables: Variables, *, overwrite: bool = False) -> Problem:
+    """Every variable but the target is a predictor. To `overwrite` their values spares a copy."""
     order, target = variables.standard_order(), variables.target_row
     genes = np.delete(np.arange(len(variables.names)), target)
-    values = np.empty((len(genes), len(order)))
-    in_threads(
-        lambda part: _standardise(variables.values, genes[part], order, values[part]),
-        spans(len(genes), 2**20 // len(order)),
-    )
+    y, is_class = variables.values[target, order], bool(variables.levels[target])
+    coded = np.flatnonzero(variables.levels[genes] > 2).tolist()
+    codes = [_by_appearance(variables.values[genes[gene], order]) for gene in coded]
+    values = _standardised(variables.values, genes, order, overwrite)
     mismatch, n = np.zeros(len(genes)), len(order)
-    for gene in np.flatnonzero(variables.levels[genes] > 2):
-        values[gene] = _by_appearance(variables.values[genes[gene], order])
-        sizes = np.bincount(values[gene].astype(int))
+    for gene, row in zip(coded, codes, strict=True):
+        values[gene], sizes = row, np.bincount(row.astype(int))
         mismatch[gene] = 2 * n * (n - 1) / (n * n - sizes @ sizes)
     for gene in np.flatnonzero(variables.levels[genes] == 2):
         # The first sample's level is the lower, as in the codes above.
@@ -115,7 +114,6 @@ def pose(variables: Variables) -> Problem:
         rows = [variables.position[name] for name in group]
         families[rows] = rows[0]
     families = 2 * families[genes] + (mismatch > 0)  # a category is no copy of its codes as numbers
-    y, is_class = variables.values[target, order], bool(variables.levels[target])
     return Problem(
         values,
         mismatch,
@@ -136,6 +134,19 @@ def equal_widths(owners: Ints) -> list[Ints]:
     """The rows of `Problem.coordinates` as tables, one for each number of rows, with a gene on each line."""
     widths = np.bincount(owners)
     return [np.flatnonzero(widths[owners] == width).reshape(-1, width) for width in np.unique(widths)]
+
+
+def _standardised(given: Floats, genes: Ints, order: Ints, overwrite: bool) -> Floats:
+    parts = spans(len(genes), 2**20 // len(order))
+    if not overwrite:
+        values = np.empty((len(genes), len(order)))
+        in_threads(lambda part: _standardise(given, genes[part], order, values[part]), parts)
+        return values
+    for part in parts:  # in turn, since the rows after the target's move up by one
+        block = np.empty_like(given[part])
+        _standardise(given, genes[part], order, block)
+        given[part] = block
+    return given[:-1]
 
 
 def _by_appearance(codes: Floats) -> Floats:

@@ -16,6 +16,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
+from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.rankers import exccd
@@ -89,7 +90,10 @@ def rank(
     declared = choose(RANKERS, method)
     unused = unused_options(options, [declared], RANKERS.values())
     settings = declared.settings(options)
-    ranking = rank_by(declared, encode(data, target).among(among), settings, progress or Progress())
+    variables = encode(data, target).among(among)
+    if declared.name == "exccd" and variables.values.size > MOST_DENSE and not variables.few:
+        pose(variables, overwrite=True)  # ExcCD reads nothing else, and another copy would take gigabytes
+    ranking = rank_by(declared, variables, settings, progress or Progress())
     ranking.notes.extend(unused)
     return ranking
 

@@ -96,6 +96,24 @@ def test_groups_of_samples_find_the_same_leaders_and_say_so(monkeypatch, method)
     np.testing.assert_allclose(quick.table.score, exact.table.score, rtol=0.5)
 
 
+def test_samples_beyond_the_most_groups_are_counted(monkeypatch):
+    monkeypatch.setattr(exccd, "MANY_SAMPLES", 100)
+    monkeypatch.setattr(exccd, "SMALL_GROUP", 200)
+    monkeypatch.setattr(exccd, "MOST_SCORINGS", 30)
+    ranking = rank(table(2000, 10), "y")
+    assert "over 3 random groups" in ranking.notes[-1] and "600 of the 2,000" in ranking.notes[-1]
+    assert set(ranking.table.gene[:2]) == {"g0", "g1"}
+
+
+@pytest.mark.parametrize("name", ["alarm", "ecoli70"])
+def test_sparing_a_copy_changes_neither_the_ranking_nor_the_table(monkeypatch, name):
+    data = example(name, n=200)
+    before, usual = data.frame.copy(), rank(data, data.target)
+    monkeypatch.setattr("mbcore.rankers.ranking.MOST_DENSE", 0)
+    spared = rank(data, data.target)
+    assert spared.table.equals(usual.table) and spared.signal == usual.signal and data.frame.equals(before)
+
+
 @pytest.mark.parametrize("method", ["exccd", "excd"])
 def test_exact_scores_that_cannot_fit_are_refused(method):
     with pytest.raises(DataError, match="GB of memory"):
