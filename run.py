@@ -1,6 +1,7 @@
 """Start the dashboard (`python run.py`) or run the tests (`python run.py test`).
 
-The first run installs what it needs into .venv beside this file. Further arguments go to Streamlit or pytest.
+The first run installs what it needs into .venv beside this file, and compiles the methods.
+Further arguments go to Streamlit or pytest.
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
@@ -30,6 +31,22 @@ def install(project: str) -> None:
     stamp.write_bytes(wanted)
 
 
+def compile_methods() -> None:
+    """So that no first answer waits for the compiler. Any edit to the code outdates what was compiled."""
+    sources = [*sorted(ROOT.glob("mbcore/**/*.py")), ENVIRONMENT / "installed.txt"]
+    wanted = " ".join(str(source.stat().st_mtime_ns) for source in sources).encode()
+    stamp = ENVIRONMENT / "compiled.txt"
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Compiling the methods. This takes about a minute, once.", flush=True)
+    parts = [
+        subprocess.Popen([PYTHON, "-m", "mbcore.warm_up", part], cwd=ROOT) for part in ("genes", "graphs")
+    ]
+    failures = [part.wait() for part in parts]
+    if not any(failures):  # otherwise each method compiles when it is first used
+        stamp.write_bytes(wanted)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before pip can check)
         sys.exit("mbcore needs Python 3.11 or newer.")
@@ -38,6 +55,7 @@ def main(arguments: list[str]) -> int:
         command = ["pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]]
     else:
         install(".")
+        compile_methods()
         command = ["mbcore", "app", *arguments]
     try:
         return subprocess.call([PYTHON, "-m", *command], cwd=ROOT)
