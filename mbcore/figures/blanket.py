@@ -19,6 +19,10 @@ ROLES = {
 }
 FALSE = NodeStyle("False: not in the true blanket", theme.RED, "x")
 MISSED = NodeStyle("Missed: in the true blanket", theme.GREY, "circle-open")
+_TARGET = TARGET._replace(symbol="square", scale=0.9, boxed=True)
+_ROUND = 12  # members; a longer ring gives each a line of its own, or labels would meet at top and bottom
+_LONG_RING_WIDTH = 1.3  # of its height
+_LINE = 30  # pixels
 
 
 def trusted_roles(result: Blanket) -> pd.DataFrame:
@@ -45,16 +49,16 @@ def blanket_edges(result: Blanket) -> pd.DataFrame:
 def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go.Figure:
     """Line weight shows support. With the true blanket, false and missed members are marked."""
     target, table = str(result.target), trusted_roles(result)
-    nodes, hover, captions = {target: TARGET}, {}, {}
+    nodes, hover, captions = {target: _TARGET}, {}, {}
     for gene, role, via, support in table[["gene", "role", "via", "support"]].itertuples(index=False):
         nodes[gene] = ROLES[role] if true_members is None or gene in true_members else FALSE
         hover[gene] = f"{role} via {via}" if via else role
         if pd.notna(support):
-            captions[gene] = f"{support:.0%}"
+            captions[gene] = f"({support:.0%})"
             hover[gene] += f", support {support:.0%}"
     for gene, group in result.groups[result.groups["group"].isin(result.members)].groupby("group"):
         if gene in captions:
-            captions[gene] = f"or {len(group) - 1} like it, {group['support'].iloc[0]:.0%}"
+            captions[gene] = f"or {len(group) - 1} like it ({group['support'].iloc[0]:.0%})"
         hover[gene] += f"; one of {listing(group['gene'])}"
     missed = [gene for gene in true_members or () if gene not in nodes]
     nodes |= dict.fromkeys(missed, MISSED)
@@ -65,7 +69,8 @@ def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go
         hover=list(hover.values()),
     )
     places = _rings(target, table, missed)
-    return network_figure(places, edges, nodes, hover=hover, captions=captions, height=480)
+    height = max(480, 250 + _LINE * len(nodes) // 2) if len(nodes) > 3 else 340
+    return network_figure(places, edges, nodes, hover=hover, captions=captions, height=height)
 
 
 def _rings(target: str, table: pd.DataFrame, missed: list[str]) -> Places:
@@ -83,10 +88,14 @@ def _rings(target: str, table: pd.DataFrame, missed: list[str]) -> Places:
     for child, spouses in outer.groupby("via")["gene"]:
         fan = (np.arange(len(spouses)) - (len(spouses) - 1) / 2) * min(0.45, step / len(spouses))
         polar |= {gene: (radius + 0.8, angles[child] + turn) for gene, turn in zip(spouses, fan, strict=True)}
-    return {target: (0, 0)} | {
-        gene: (ASPECT * reach * np.cos(angle), reach * np.sin(angle))
-        for gene, (reach, angle) in polar.items()
-    }
+    places: Places = {target: (0, 0)}
+    for gene, (reach, angle) in polar.items():
+        across, up = ASPECT * np.cos(angle), np.sin(angle)
+        if len(ring) > _ROUND:
+            up = np.arcsin(up) / (np.pi / 2)
+            across = np.sign(np.cos(angle).round(9)) * _LONG_RING_WIDTH * np.sqrt(1 - up**2)
+        places[gene] = reach * across, reach * up
+    return places
 
 
 def agreement_figure(members: dict[str, list[str]]) -> go.Figure:

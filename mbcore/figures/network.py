@@ -8,10 +8,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mbcore.figures import theme
-from mbcore.figures.labels import label_sides
+from mbcore.figures.labels import half_size, label_sides
 from mbcore.figures.layout import Places
 
-_CHART_WIDTH = 900  # pixels, on a small laptop
+_CHART_WIDTH = theme.WIDTH - 50  # less the margins
+_BOX_PAD = 5  # pixels
+_FEW_ENOUGH_FOR_A_PHONE = 5  # nodes
 _FEW_NODES = 1000
 
 
@@ -20,6 +22,7 @@ class NodeStyle(NamedTuple):
     colour: str = theme.BLUE
     symbol: str = "circle"
     scale: float = 1.0
+    boxed: bool = False  # the name stands in the node, where no edge can cross it
 
 
 class EdgeStyle(NamedTuple):
@@ -65,6 +68,8 @@ def network_figure(
     labelled = label_sides(
         labels, places, zip(edges["source"], edges["target"], strict=True), pixels, size / 2
     )
+    boxed = [name for name in nodes if nodes[name].boxed]
+    labelled = {name: side for name, side in labelled.items() if name not in boxed}
     traces.append(
         go.Scatter(
             **_xy([places[name] for name in labelled]),
@@ -87,7 +92,24 @@ def network_figure(
         dragmode="pan",
         showlegend=True,
         legend={"itemclick": False, "itemdoubleclick": False},
+        annotations=[_box(name, places[name], nodes[name].colour) for name in boxed],
+        meta=theme.WIDE if captions or len(nodes) > _FEW_ENOUGH_FOR_A_PHONE else None,
     )
+
+
+def _box(name: str, place: tuple[float, float], colour: str) -> dict[str, Any]:
+    width, height = 2 * half_size(_short(name))
+    looks = {"bgcolor": colour, "font_color": "black", "borderpad": _BOX_PAD, "showarrow": False}
+    size = {"width": width + 2 * _BOX_PAD, "height": height + 2}
+    return {"x": place[0], "y": place[1], "text": theme.text(_short(name)), **looks, **size}
+
+
+def _radius(name: str, style: NodeStyle, size: float, step: np.ndarray) -> float:
+    """Pixels from a node's middle to its rim, along this step."""
+    if not style.boxed:
+        return size * (0.1 + 0.55 * style.scale)
+    half = half_size(_short(name)) + np.array([2 * _BOX_PAD + 2, _BOX_PAD + 3])
+    return float(np.linalg.norm(step) / (abs(step) / half).max())
 
 
 def _edge_traces(
@@ -117,7 +139,8 @@ def _edge_traces(
             )
         arrow = (rows["kind"] == "directed").to_numpy()
         if arrow.any():
-            radii = [size * (0.1 + 0.55 * nodes[name].scale) for name in rows["target"][arrow]]
+            heads = zip(rows["target"][arrow], (end - start)[arrow], strict=True)
+            radii = [_radius(name, nodes[name], size, step) for name, step in heads]
             traces.append(_arrowheads(start[arrow], end[arrow], radii, style.colour, size))
         signs = np.where(arrow, "→", "—")
         traces.append(  # lines cannot be hovered or clicked, so each has a dot that can

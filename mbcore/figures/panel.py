@@ -55,7 +55,7 @@ def _roc(samples: pd.DataFrame, reference: str, chosen: str) -> go.Figure:
     from sklearn.metrics import roc_curve
 
     false, true, _ = roc_curve(samples["observed"] == chosen, samples["predicted"])
-    shares = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+    shares = {"tickformat": ".0%", "range": [-0.02, 1.02], "constrain": "domain"}
     return theme.figure(
         [
             go.Scatter(x=false, y=true, mode="lines", name="Panel", line={"color": theme.BLUE, "width": 3}),
@@ -63,7 +63,8 @@ def _roc(samples: pd.DataFrame, reference: str, chosen: str) -> go.Figure:
         ],
         _HEIGHT,
         xaxis={"title": theme.text(f"Share of {reference} mistaken for {chosen}"), **shares},
-        yaxis={"title": theme.text(f"Share of {chosen} found"), **shares},
+        yaxis={"title": theme.text(f"Share of {chosen} found"), "scaleanchor": "x", **shares},
+        legend={"x": 0.5, "xanchor": "center"},
     )
 
 

@@ -127,6 +127,7 @@ def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = N
         },
         shapes=[{"type": "line", "x0": x, "x1": x, "y0": -0.5, "y1": len(rows) - 0.5} for x in borders],
         showlegend=False,
+        meta=theme.WIDE,
     )
     return figure.update_layout(height=figure.layout.height + 80)
 

@@ -27,6 +27,7 @@ _TEXT = {"tickfont": {"size": 13}}
 FONT = "Arial, Helvetica, sans-serif"  # journals ask for it, and every computer has it or its twin
 # A saved figure fills a page's width. Its 12 to 14 pixel text is then 7 to 8 points, and a PNG has 380 dpi.
 WIDTH, MILLIMETRES, PNG_SCALE = 900, 180, 3
+WIDE = "wide"  # the `meta` of a figure whose labels need the full width, and shrink with it
 ON_PAPER = {
     "template": _TEMPLATE,
     "paper_bgcolor": "white",

@@ -8,12 +8,13 @@ import plotly.graph_objects as go
 
 from mbcore.association import Differential
 from mbcore.figures import theme
+from mbcore.figures.labels import label_offsets
 
 _SMALLEST_P = 1e-300
 _CELLS = 250, 150  # across and up; of the points in one cell only the first can be seen, so only it is sent
 _MOST_LABELS = 12
 _LEADERS = 6  # labelled after the members, where there is room
-_LABEL_ROOM = 0.1, 0.045  # of the chart's width and height
+_PLOT = np.array([740, 340])  # pixels within the axes, at the least
 
 
 def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
@@ -42,15 +43,22 @@ def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
         edge = {"color": "black", "width": 1.5}
         marker = {"color": theme.ORANGE, "size": 13, "symbol": "diamond", "line": edge}
         traces.append(_points(table[direct], f"In the Markov blanket ({direct.sum():,})", marker))
-    named = pd.concat([table[direct].head(_MOST_LABELS), table[found].head(_LEADERS)])
+    named = pd.concat([table[direct].head(_MOST_LABELS), table[found & ~direct].head(_LEADERS)])
+    across, up = ([table[axis].min() - pad, table[axis].max() + pad] for axis, pad in _pads(table).items())
     return theme.figure(
         traces,
         460,
-        xaxis={"title": theme.text(result.measure), "zeroline": True, "zerolinecolor": theme.FAINT},
-        yaxis={"title": "Evidence (−log10 p)", "rangemode": "tozero"},
+        xaxis={
+            "title": theme.text(result.measure),
+            "zeroline": True,
+            "zerolinecolor": theme.FAINT,
+            "range": across,
+        },
+        yaxis={"title": "Evidence (−log10 p)", "range": up},
         annotations=_labels(named, table),
         legend_itemsizing="constant",
         showlegend=True,
+        meta=theme.WIDE,
     )
 
 
@@ -71,10 +79,16 @@ def _points(rows: pd.DataFrame, name: str, marker: dict[str, object]) -> go.Scat
     )
 
 
+def _pads(table: pd.DataFrame) -> pd.Series:
+    """Room around the outermost points, for their labels."""
+    axes = table[["across", "height"]]
+    return 0.06 * (axes.max() - axes.min()).replace(0, 1)
+
+
 def _places(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """Where the rows lie, as shares of the chart's width and height."""
-    axes = table[["across", "height"]]
-    return (rows[axes.columns] - axes.min()) / (axes.max() - axes.min()).clip(1e-300)
+    axes, pads = table[["across", "height"]], _pads(table)
+    return (rows[axes.columns] - axes.min() + pads) / (axes.max() - axes.min() + 2 * pads)
 
 
 def _visible(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
@@ -82,12 +96,13 @@ def _visible(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _labels(rows: pd.DataFrame, table: pd.DataFrame) -> list[dict[str, object]]:
-    """Names beside their points, without any that would cover an earlier one."""
-    labels: list[dict[str, object]] = []
-    taken = np.empty((0, 2))
-    for (_, row), place in zip(rows.iterrows(), _places(rows, table).to_numpy(), strict=True):
-        if not (np.abs(taken - place) < _LABEL_ROOM).all(axis=1).any():
-            taken = np.vstack([taken, place])
-            at = {"x": row["across"], "y": row["height"], "yshift": 15, "showarrow": False}
-            labels.append({"text": f"<b>{theme.text(row['gene'])}</b>", "font": {"size": 12}, **at})
-    return labels
+    """Names on short lines to their points, clear of each other and as far as can be of other points."""
+    rows = rows.set_index("gene")
+    named = dict(zip(rows.index, _places(rows, table).to_numpy() * _PLOT, strict=True))
+    others = _places(_visible(table, table), table).to_numpy() * _PLOT
+    looks = {"arrowwidth": 1, "arrowcolor": theme.GREY, "standoff": 3, "borderpad": 0, "font_size": 13}
+    return [
+        {"x": rows["across"][gene], "y": rows["height"][gene], "text": theme.text(gene), "ax": x, "ay": -y}
+        | looks
+        for gene, (x, y) in label_offsets(named, others, _PLOT).items()
+    ]

@@ -59,7 +59,7 @@ def differential_answer(result: Differential, data: Dataset, found: Blanket | No
 
 def effect_column(result: Differential) -> Columns:
     """Titled with what the effect is, such as a log2 fold change."""
-    return {"effect": COLUMNS["effect"]._replace(title=f"Effect: {result.measure}")}
+    return {"effect": COLUMNS["effect"]._replace(title=result.measure[0].upper() + result.measure[1:])}
 
 
 def alone_code(result: Result) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from mbcore.blankets import Blanket, advice, blanket
@@ -47,6 +48,9 @@ def members(study: Study, options: dict[str, Any], heading: Any) -> None:
     _picture(study, found, answer)
     notes([*found.notes, *id_notes(found.genes), _method_advice(study, found), CAUTION])
     _tables(answer)
+    if len(found.programmes) and not leads_with_programmes(found):
+        with st.expander("The genes that lead the programme"):
+            chart(programme_figure(found, study.data), "programme", clickable=True)
     programmes = dict(zip(found.programmes["programme"], found.programmes["genes"], strict=True))
     pathways(study, "blanket", programmes or {"The blanket": found.members})
     show_card(study, found)
@@ -111,9 +115,6 @@ def _picture(study: Study, found: Blanket, answer: Answer) -> None:
         chart(answer.figure(), "blanket", clickable=True)
     elif st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
         st.switch_page(PAGES["Ranked genes"])
-    if len(found.programmes) and not leads_with_programmes(found):
-        with st.expander("The genes that lead the programme"):
-            chart(programme_figure(found, study.data), "programme", clickable=True)
 
 
 def _method_advice(study: Study, found: Blanket) -> str:
@@ -128,9 +129,16 @@ def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
 
 
 def _tables(answer: Answer) -> None:
-    for title, rows in {"Members": answer.table, **answer.more}.items():
-        if len(rows):
-            if title != "Members" or answer.result.method == "auto":
-                st.markdown(f"**{title}** {_MEANINGS[title]}")
-            filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
-            table(filled, title.lower().replace(" ", "-"), opens=["gene"] if "gene" in rows else [])
+    """The members, and the other tables folded away."""
+    if len(answer.table):
+        if answer.result.method == "auto":
+            st.markdown(f"**Members** {_MEANINGS['Members']}")
+        _table("Members", answer.table)
+    for title, rows in answer.more.items():
+        with st.expander(f"**{title}** {_MEANINGS[title]}"):
+            _table(title, rows)
+
+
+def _table(title: str, rows: pd.DataFrame) -> None:
+    filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
+    table(filled, title.lower().replace(" ", "-"), opens=["gene"] if "gene" in rows else [])

@@ -8,11 +8,15 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from mbcore.core.notes import Caveat, Note
+from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
 
 _ID = re.compile(r"\d+(_.*)?$|ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P")
 _NAME_CLICKS = Path(__file__).with_name("name_clicks.html")
+_NEEDLESS_BUTTONS = ["toImage", "autoScale2d"]  # Download saves a better figure, and Reset does the other
+_FEW_NOTES = 3
 
 
 def headline(sentence: str) -> None:
@@ -40,8 +44,9 @@ def chart(
             genes = point.get("customdata") or ()
             (on_click or session().open_card)(list(genes.values() if isinstance(genes, dict) else genes))
 
-    config = {"displaylogo": False, "scrollZoom": wheel}
-    with st.container(key=f"figure-{name}"):
+    config = {"displaylogo": False, "scrollZoom": wheel, "modeBarButtonsToRemove": _NEEDLESS_BUTTONS}
+    width = f"wide-{name}" if figure.layout.meta == theme.WIDE else None
+    with st.container(key=f"figure-{name}"), st.container(key=width, gap=None):
         on_select: Any = open_card if clickable else "ignore"
         st.plotly_chart(figure, key=key, on_select=on_select, selection_mode="points", config=config)
         if clickable:
@@ -56,8 +61,19 @@ def id_notes(genes: list[str]) -> list[str]:
 
 
 def notes(lines: Iterable[str]) -> None:
-    if shown := [f":material/info: {plain(line)}" for line in dict.fromkeys(lines)]:
-        st.caption("  \n".join(shown))
+    """Among many, a result's notes on how it was made are folded away. Its caveats never are."""
+    given = [line for line in dict.fromkeys(lines) if line]
+    routine = [line for line in given if isinstance(line, Note) and not isinstance(line, Caveat)]
+    folded = routine if len(given) > _FEW_NOTES and len(routine) > 1 else []
+    _captions([line for line in given if line not in folded])
+    if folded:
+        with st.expander(f"{len(folded)} notes on the samples and the method", type="compact"):
+            _captions(folded)
+
+
+def _captions(lines: list[str]) -> None:
+    if lines:
+        st.caption("  \n".join(f":material/info: {plain(line)}" for line in lines))
 
 
 def click_key(name: str) -> str:

@@ -34,7 +34,9 @@ def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
     """The answer's sentence, with every way to take it away. `figure` names the chart to save."""
     answer = replace(answer, with_titles=True)
     forms = documents_for(answer) | {"mbcore": FORMATS["mbcore"]}
-    files = {f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()}
+    files: dict[str, tuple[str, Callable[[], bytes]]] = {
+        f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()
+    }
     if answer.data.name == session().source.data.name:  # the dashboard's settings belong to the loaded data
         files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
     file = re.sub(r"[^\w-]+", "_", f"{answer.function}_{answer.result.target or answer.data.name}")[:80]

@@ -47,5 +47,5 @@ def name_picker(
             with st.container(horizontal=True, gap="xsmall"):
                 for name in found:
                     st.button(plain(name), key=f"match-{key}-{name}", on_click=choose, args=(name,))
-        elif many:
+        elif many and chosen is None:
             st.caption("Type a name, id or keyword, then Enter.")

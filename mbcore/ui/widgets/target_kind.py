@@ -47,7 +47,7 @@ def kind_control(data: Dataset, name: str) -> None:
     kind = KIND_NAMES[type(target)] if target else None
     if list(offered) == [kind] == [KIND_NAMES[Quantity]]:
         return
-    with st.popover(plain(_summary(target)), icon=":material/tune:", width="stretch", key="target-kind"):
+    with st.popover(plain(_summary(target)), icon=":material/tune:", type="tertiary", key="target-kind"):
         bound(st.radio, "kind", "Treat it as", kind, lambda new: set_target(offered[new]), options=offered)
         if isinstance(target, Contrast):
             _sides(data, target)
