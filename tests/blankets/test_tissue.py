@@ -67,7 +67,7 @@ def test_causes_and_the_programme_are_told_apart():
     (programme,) = found.programmes.itertuples()
     assert programme.follows == "batch"
     assert 0.2 < programme.explained < 0.8
-    assert "follows batch" in present(found, data).sentence
+    assert "in step with batch" in present(found, data).sentence
     assert "linear mixed model" in methods_text(present(found, data))[0]
 
 
@@ -159,6 +159,15 @@ def test_the_leukaemia_example_leads_to_the_known_markers():
     data = mbcore.prepare(mbcore.example("leukemia"))
     first = mbcore.blanket(data, data.target).programmes["genes"][0][:20]
     assert {"ZYX", "CD33", data.resolve("M27891_at")} <= set(first)  # the last is CST3's probe
+
+
+def test_a_barely_detected_gene_is_no_sure_marker_of_kidney_tumours(shared):
+    uploads = shared / "data" / "uploads"
+    data = mbcore.read(uploads / "miRNA_HiSeq_gene.gz", samples=uploads / "KIRC_clinicalMatrix.gz")
+    found = mbcore.blanket(mbcore.prepare(data, "sample_type"), "sample_type")
+    assert all((data.frame[gene] > 0).mean() > 0.1 for gene in sure(found))
+    assert found.programmes["explained"][0] > 0.8
+    assert found.programmes["follows"][0] != "sample_type_id"  # the target under other labels
 
 
 def test_a_classic_says_when_noise_would_do_as_well():

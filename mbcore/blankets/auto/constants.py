@@ -13,14 +13,17 @@ ROUGH, FINAL = (4, 4), (12, 10)  # chains and sweeps; the last draw 480 networks
 # Priors
 FEWEST_RIVALS = 25  # a tiny table is no reason to expect that everything in it is linked
 EXPECTED_PARENTS = 5.5  # of a measurement: a link's prior odds are this over the number of genes; ablated
-DISCRETE_PARENTS = 2
-MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; ablated
+DISCRETE_PARENTS = 2  # the same for a category, whose table grows with each parent; ablated
 CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
+TERM_COST = CURVE_COST + 0.7  # and half as likely again once it is picked from among a family's several
+LUCKIEST = 3.5  # the best of a pool's candidates gains this much by chance: about the log of their number
+TIGHT_COST, TIGHT = 0.25, 0.01  # links cost this times -log of the variance left, down to this floor
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less; ablated
 
 RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curves or products as causes
 
 # Hidden factors
+MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; in networks it does harm
 STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
 MODULE_SIZES = (2, 4, 8, 16, 32, 64)  # the sets of co-expressed genes that a member must outdo
 LARGEST_GROUP = 8  # a larger module is no longer a few genes to follow up, but a programme

@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from mbcore.blankets.auto.constants import LUCKIEST, TIGHT, TIGHT_COST
 from mbcore.core.compute import Floats, Ints, jit
 
 CURVES = 3  # for each variable, beside its square
 RIDGE = 1e-6  # keeps the evidence finite where some genes fix another exactly
 _FAINT = 1e-3  # a curve with less variance of its own than this is a straight line
-_TIGHT = 0.01  # clusters that leave less variance than this count as equally tight
-_SEARCH = 3.5  # the luckiest of many candidates gains this much, and more as the samples are used up
 _IMPOSSIBLE = -1e300
 
 
@@ -75,18 +74,20 @@ def extend(
                         break
                     score -= cost
                 if step >= width:
-                    luck = (0.5 * width + _SEARCH) * (step - 1) / (samples - 1 - step)
+                    luck = (0.5 * width + LUCKIEST) * (step - 1) / (samples - 1 - step)
                     fit += 0.5 * (samples - 2) * np.log(free[pivot] / left[pivot])
                     score -= luck
                     if step < required:
                         unexplained *= left[pivot] / free[pivot]
-                        distinct *= free[pivot] + _TIGHT
+                        distinct *= free[pivot] + TIGHT
                     _eliminate(gram, features, without, free, step - width, pivot, used)
                 _eliminate(gram, features, with_child, left, step, pivot, used)
             score += levelled(fit, ceiling)
             # Links cost more in a tight cluster, where its members pass for one another. Like the
             # likelihood, this term is the same for all networks that data cannot tell apart.
-            scores[base, added] = score + 0.25 * np.log(distinct * (unexplained + _TIGHT) ** (members + 1))
+            scores[base, added] = score + TIGHT_COST * np.log(
+                distinct * (unexplained + TIGHT) ** (members + 1)
+            )
     return scores
 
 

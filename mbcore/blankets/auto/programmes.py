@@ -9,7 +9,7 @@ from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.result import SURE, Programme
 from mbcore.core.compute import Floats
-from mbcore.data.design import Design, indicators
+from mbcore.data.design import Design, indicators, names_a_group
 from mbcore.data.factors import Spectrum
 from mbcore.data.features import unit
 from mbcore.data.targets import MOST_CLASSES
@@ -87,11 +87,14 @@ def _followed(score: Floats, variables: Variables) -> str:
     """The annotation that explains most of the programme, if any explains much."""
     dataset, design, shares = variables.dataset, variables.design, {"": _FOLLOWS}
     own = variables.outcome.columns if variables.outcome else ()
+    target = variables.contrasts(variables.target_row)
     categories = [variables.names[row] for row in np.flatnonzero(variables.levels)]
     for name in sorted({*dataset.annotations, *categories} & set(dataset.frame) - {*own}):
         terms = _terms(dataset.frame[name].iloc[variables.rows])
         if not 0 < len(terms) <= design.df / 3 or not (used := len(span := design.span(terms))):
             continue
+        if np.allclose(span @ target.T @ target, span) and not names_a_group(name):
+            continue  # the target under other labels; a batch that coincides with it is worth knowing
         share, left = min(np.square(span @ score).sum(), 1 - 1e-12), design.df - used
         if fdtrc(used, left, share / used / ((1 - share) / left)) < _BY_CHANCE:
             shares[name] = round(_adjusted_share(share, used, design.df), 9)

@@ -82,13 +82,8 @@ class Regression(Model):
         return self.straight[self._columns(variables)]
 
     def link_costs(self) -> Floats:
-        """A child with several parents is likelier than most to have another."""
-        odds = (
-            constants.EXPECTED_PARENTS
-            / max(self.size, constants.FEWEST_RIVALS)
-            * np.arange(1, MOST_PARENTS + 1) ** constants.MOMENTUM
-        )
-        return -np.log(odds)
+        rivals = max(self.size, constants.FEWEST_RIVALS)
+        return np.full(MOST_PARENTS, np.log(rivals / constants.EXPECTED_PARENTS))
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         columns = self._columns([target])
@@ -138,7 +133,7 @@ class Regression(Model):
         gram = left * np.outer(scales, scales)
         np.fill_diagonal(gram, 1 + RIDGE)
         link_cost = 0.5 * np.log(1 + self.samples * self._effect(gram[: starts[-1], : starts[-1]]))
-        term_cost = self.column_cost + 0.7 + constants.CURVE_COST
+        term_cost = self.column_cost + constants.TERM_COST
 
         def evidence(child: int, parents: Ints) -> Floats:
             # A product can single out the few samples of a rare class by luck.

@@ -6,7 +6,7 @@ does not pass their effect on to genes, and one that they do not move loses noth
 """
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 
 from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.background import Background
@@ -32,7 +32,9 @@ class Tissue(Model):
         self.for_genes, *self.for_target = self.plain.against([shared, *shared.at_each_strength()])
 
     def link_costs(self) -> Floats:
-        return self.plain.link_costs()
+        """A child with several parents is likelier than most to have another."""
+        costs = self.plain.link_costs()
+        return costs - constants.MOMENTUM * np.log(np.arange(1, len(costs) + 1))
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         return self.for_genes.marginal(target, orders)
@@ -82,7 +84,10 @@ class Tissue(Model):
             if together > 0.5 > with_copies[place]:
                 size = sizes[chances[sizes <= constants.LARGEST_GROUP].argmax()]
                 modules.append(self._group(names[:size], rows[:size], known, together))
-        return Membership(linked * own, linked * with_copies, modules)
+        # An effect that shows only beside other genes usually rests on a few odd samples.
+        shows = expit(self.marginal(pool[0], np.arange(self.variables.samples)[None])[0, pool])
+        credible = posterior.is_parent + posterior.is_child * shows
+        return Membership(credible * own, credible * with_copies, modules)
 
     def _closest(self, gene: int, apart_from: Ints) -> tuple[list[str], Floats, int]:
         """The gene and those most like it, their rows turned its way, and how many are near copies."""

@@ -10,6 +10,7 @@ from mbcore.core.methods.rankers import RANKERS
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import TOP, Answer, directed, known_blanket, present
+from mbcore.export.answers.differential import alone_code
 from mbcore.figures.blanket import blanket_edges, blanket_figure
 from mbcore.figures.ranking import bars
 from mbcore.genes import leading_process
@@ -28,6 +29,8 @@ def _blanket(result: Blanket, data: Dataset) -> Answer:
         "Near misses": result.near_misses,
         "Stand-ins": result.stand_ins,
     }
+    more = {title: table for title, table in more.items() if len(table)}
+    code = [f"print(result.{title.lower().replace(' ', '_').replace('-', '_')})" for title in more]
     return Answer(
         data,
         result,
@@ -39,7 +42,8 @@ def _blanket(result: Blanket, data: Dataset) -> Answer:
         figure,
         [str(result.target), *result.members],
         blanket_edges(result),
-        {title: table for title, table in more.items() if len(table)},
+        more,
+        more_code=[*code, *alone_code(result)] if result.members and not result.few else code,
     )
 
 
