@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import chdtrc, ndtri
 
 from mbcore.core.compute import Floats, Ints, in_threads, jit
@@ -63,7 +64,8 @@ class Measurements(Evidence):
 
     def __init__(self, rows: Floats, starts: Ints, samples: int) -> None:
         self.rows, self.starts, self.samples, self.size = rows, starts, samples, len(starts) - 1
-        self.table = self.exact = np.empty((0, 0), np.float32)
+        self.table: NDArray[np.float32] = np.empty((0, 0), np.float32)
+        self.exact: Floats = np.empty((0, 0))
 
     @classmethod
     def of(cls, variables: Variables, samples: int) -> "Measurements":

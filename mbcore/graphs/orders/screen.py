@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mbcore.core.compute import Floats, Ints, jit
 from mbcore.core.internals import allocation_free
@@ -69,7 +70,9 @@ def columns_of(variables: Ints, starts: Ints) -> Ints:
 
 
 @jit(fastmath=True)
-def _partials(table: Floats, place: Ints, column: int, given: Ints, stages: Ints, factor: Floats) -> Floats:
+def _partials(
+    table: Floats, place: Ints, column: int, given: Ints, stages: Ints, factor: Floats
+) -> NDArray[np.float32]:
     """For each stage, every column's squared partial correlation with this one, up to a common factor.
 
     A stage allows for that many of the `given` columns.

@@ -62,7 +62,8 @@ class OrderSearch:
         self.pools = make_pools(members, as_masks(members, self.required))
         link_cost = math.log(max((self.pairs - self.links + 1) / (self.links + 1), 1))
         cells = min(evidence.cells, 2 ** int(math.log2(max(_MOST_REMEMBERED / members.size, 1))))
-        problem = (*evidence.scorer(self.pools, link_cost), self.pools, blank_memory(*members.shape, cells))
+        memory = blank_memory(size, members.shape[1], cells)
+        problem = (*evidence.scorer(self.pools, link_cost), self.pools, memory)
         order = settled(*problem, self.places, as_masks(members, self.arrows))
         heats = np.repeat(heats, max(1, _FEWEST_MOVES // size)).tolist()
         for done, heat in enumerate(heats):
