@@ -138,6 +138,18 @@ def test_a_length_beside_a_single_sample_is_a_question():
     assert samples_in(table(samples=TISSUES)[TISSUES[:2]]) == TISSUES[:2]
 
 
+def test_a_number_titled_in_words_beside_gene_ids_is_not_a_gene():
+    frame = table("logs").rename(lambda name: f"ENSG{name[2:]:0>11}").T.assign(GFP=8.5, tumour_content=9.5)
+    data = read(frame.to_csv(index_label="sample"))
+    assert (data.annotations, data.genes[-1]) == (["tumour_content"], "GFP")
+
+
+def test_a_label_above_the_measures_of_one_sample_is_its_name():
+    frame = pd.concat({"raw_count": table(), "scaled_estimate": table() / 3e6}, axis=1).swaplevel(axis=1)
+    data = read("Hybridization REF" + frame[SAMPLES].to_csv().replace("\n,raw", "\ngene_id,raw"))
+    assert (data.frame.index.tolist(), data.annotations) == (SAMPLES, [])
+
+
 def test_two_measures_of_a_single_sample():
     frame = table(samples=["a_TPM", "a_count", *"wxyz"]).iloc[:, :2]
     assert samples_in(frame) == ["a_count"]

@@ -95,3 +95,10 @@ def test_peptides_are_not_averaged_into_proteins():
 def test_a_crossed_design_of_a_few_genes_is_not_long():
     design = pd.DataFrame({"donor": list("xyz") * 2, "treatment": ["drug"] * 3 + ["none"] * 3}, WIDE.index)
     check(read(design.join(WIDE).to_csv(index_label="sample")))
+
+
+def test_several_peptides_of_some_proteins_are_not_averaged():
+    proteins = ["TP53", "MYC", "JUN", "JUN"]
+    rows = (f"{run},{name},{100 + place}\n" for run in ("r1", "r2") for place, name in enumerate(proteins))
+    with pytest.raises(mbcore.DataError, match="several values"):
+        read("Raw file,Proteins,Intensity\n" + "".join(rows))

@@ -21,6 +21,7 @@ MOST_SLIPS = 6  # so many different words among numbers make a column of identif
 NEAR_END = 100  # annotations stand before or after the genes, not among them
 BACTERIAL = re.compile("[a-z]{3}[A-Z]")  # yeaR is a gene
 SPACING = re.compile(r"(?<=[A-Za-z])[-_](?=[A-Za-z])|(?<!\d) | (?!\d)")
+IN_WORDS = re.compile(r"[A-Za-z%]+([\W_]+[a-z]+)*(?<=[a-z]{3})")  # unlike GFP, Gfp, Trp53 or ERCC-00002
 SHORT_LABELS = ("no", "wt", "ko", "m", "f")
 NOT_APPLICABLE = -666  # CMap's code
 MANY_GENES = 50  # among this many, a column named "target" is not one of them
@@ -145,7 +146,10 @@ def _numeric_annotations(table: Table) -> list[int]:
 
 
 def _unlike_the_genes(table: Table, numeric: np.ndarray) -> list[int]:
-    """Among genes named to one pattern, the columns near either end with another name and lower values."""
+    """Among genes named to one pattern, the columns near either end with another name.
+
+    They must also have lower values, or stand apart from gene ids under a title in words.
+    """
     if len(numeric) <= MANY_GENES:
         return []
     some = numeric[:: 1 + len(numeric) // 300]
@@ -158,9 +162,14 @@ def _unlike_the_genes(table: Table, numeric: np.ndarray) -> list[int]:
     if uses < 0.85 * len(some) or not others:
         return []
     top = table.body.values[:100]
-    genes = top[:, [place for place in some if names.unnumbered(table.header[place]) == pattern]]
-    lowest = np.fmin.reduce(genes, axis=None)
-    return [int(place) for place in others if (top[:, place] < lowest / 2).all() and lowest > 0]
+    genes = [place for place in some if names.unnumbered(table.header[place]) == pattern]
+    lowest = np.fmin.reduce(top[:, genes], axis=None)
+    found = [int(place) for place in others if (top[:, place] < lowest / 2).all() and lowest > 0]
+    if names.GENE_ID.match(table.header[genes[0]]):
+        inner = np.setdiff1d(numeric, others)
+        apart = [int(place) for place in others if not inner[0] < place < inner[-1]]
+        found += [place for place in apart if IN_WORDS.fullmatch(table.header[place])]
+    return found
 
 
 def _never_detected(body: Grid) -> np.ndarray:

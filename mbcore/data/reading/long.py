@@ -25,6 +25,7 @@ NOT_LONG = "none"  # as the value column
 MOST_COLUMNS = 120  # the reports of proteomics have about 70
 MOST_MEASURES = 6  # with more columns of numbers, only titles can show that a table is long
 LEVEL = re.compile(r"[A-Za-z]+\.(?=[A-Z])")  # in front of a title, as in R.FileName and ThroughHole.Ct
+FEW_REPEATS = 1.25  # values for each pair of sample and gene, as bridging samples give
 WELL = re.compile(r"[A-P]\d\d?$")
 CONTROL_WELLS = ("ntc", "nrt", "standard", "std", "neg ctrl", "pos ctrl")
 
@@ -79,10 +80,7 @@ def long_matrix(table: Table, layout: Layout) -> Matrix | None:
     is_wide = layout.value_column == NOT_LONG or layout.name_column is not None
     if is_wide or not (any(given) or _may_be_long(table)):
         return None
-    for title in filter(None, given):
-        if title not in table.header:
-            raise DataError(f"It has no column named {title!r}. Its columns are {listing(table.header, 8)}.")
-    sample, gene, value = (table.header.index(title) if title else None for title in given)
+    sample, gene, value = (table.place(title) if title else None for title in given)
     columns = _Columns(table)
     titled_sample, titled_gene = _titled_keys(columns)
     sample, gene = titled_sample if sample is None else sample, titled_gene if gene is None else gene
@@ -193,6 +191,7 @@ def _one(table: Table, places: list[int], option: str, job: str) -> int:
     if len(places) == 1:
         return places[0]
     first = table.body.take(slice(50))
+    places = sorted(places, key=lambda place: not names.measure_words(table.header[place]))
     choices = {
         table.header[place]: f"{table.header[place]} ({next(filter(None, first.column(place)), '')[:20]}…)"
         for place in places[:12]
@@ -288,7 +287,7 @@ def _measured_rows(table: Table, sample: int, gene: int, notes: list[str]) -> Ta
 def _sample_keys(columns: _Columns, sample: int, gene: int, value: int) -> list[int]:
     """The sample's column, with another such as time if that tells most repeated pairs apart."""
     header, pairs = columns.table.header, columns.distinct(sample, gene)
-    if columns.distinct(sample, gene, value) < 1.5 * pairs:
+    if columns.distinct(sample, gene, value) < FEW_REPEATS * pairs:
         return [sample]
     is_qpcr = value in _titled(header, names.CYCLE_TITLE)
     keys = [sample]
@@ -302,7 +301,9 @@ def _sample_keys(columns: _Columns, sample: int, gene: int, value: int) -> list[
         if splits and columns.distinct(gene, place) > 0.9 * columns.distinct(gene) * columns.distinct(place):
             keys.append(place)
     are_replicates = is_qpcr or names.titled(header, names.WELL_TITLE)
-    if not are_replicates and columns.distinct(*keys, gene, value) >= 1.5 * columns.distinct(*keys, gene):
+    if not are_replicates and columns.distinct(*keys, gene, value) >= FEW_REPEATS * columns.distinct(
+        *keys, gene
+    ):
         raise DataError(
             f"It is a long table with several values of {header[value]} for each sample and gene, as of "
             "peptides or transcripts. Export one value for each, or name a finer gene_column."
@@ -312,7 +313,7 @@ def _sample_keys(columns: _Columns, sample: int, gene: int, value: int) -> list[
 
 def _values(table: Table, value: int, notes: list[str]) -> Floats:
     column = table.columns([value])
-    if names.is_title(table.header[value], names.CYCLE_TITLE):  # Bio-Rad writes NaN for a well with no signal
+    if _titled(column.header, names.CYCLE_TITLE):  # Bio-Rad writes NaN for a well with no signal
         silent = (column.body.kinds(0) == GAP) & (column.body.codes[:, 0] > BLANK)
         column.body.values[silent] = np.inf
     return with_limits(column, notes)[:, 0]

@@ -40,8 +40,11 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
     orientation = layout.orientation or orientation_of(rows, layout.listed, reading["evidence"])
     if orientation == GENES_IN_ROWS:
         matrix = _turned(rows, sample_columns(rows, layout, reading), layout.roles, notes)
-        if table.groups and "group" not in matrix.annotations:
-            matrix.annotations["group"] = [table.groups[name] or np.nan for name in matrix.samples or ()]
+        groups = [table.groups[name] for name in matrix.samples or ()] if table.groups else []
+        if len(set(groups) - {""}) == len(groups) > 1:  # each stood above the measures of one sample
+            matrix.samples = groups
+        elif groups and "group" not in matrix.annotations:
+            matrix.annotations["group"] = [group or np.nan for group in groups]
     else:
         rows = without_units(rows, notes)
         genes, annotations = split_columns(rows.table, layout.roles, notes)

@@ -46,8 +46,8 @@ SAMPLE_FACT = _words(
     "age(at.*|in.*|years?|yrs?|months?|days?)? sex gender batch(id|no|number)? plate lane replicate cohort",
     "stage grade (sub|cell)type tissue genotype cluster time(point)? days? hours? weeks? dose bmi weight",
     "survival.* event censored (os|pfs|dfs|rfs)(time|status|event|months|days) rin lib(rary)?size height",
-    "treated responder casecontrol sizefactor ncounts ngenes percentmito purity year eweight smok(er|ing)",
-    "(collection|sampling)?date",
+    "treated responder casecontrol ncounts ngenes percentmito purity year eweight smok(er|ing)",
+    "(collection|sampling)?date (size|norm)factors?",
 )
 TARGET_TITLE = _words("target y class outcome response phenotype label")
 SUMMARY_TITLE = _words("(grand)?totals? sum mean average median")

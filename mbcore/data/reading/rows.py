@@ -35,16 +35,10 @@ def named_rows(table: Table, name_column: str | bool | None, notes: list[str]) -
     """The rows and their names, without empty ones and closing totals."""
     height, width = table.body.shape
     counter = 0 if _starts_with_row_numbers(table) else None
-    if isinstance(name_column, str) and name_column not in table.header:
-        raise DataError(
-            f"It has no column named {name_column!r}. Its columns are {listing(table.header, 8)}."
-        )
     if name_column is False:
         place = counter = None
     else:
-        place = (
-            table.header.index(name_column) if isinstance(name_column, str) else _name_column(table, counter)
-        )
+        place = table.place(name_column) if isinstance(name_column, str) else _name_column(table, counter)
     rest = table.columns([column for column in range(width) if column not in (place, counter)])
     if not rest.header:
         raise DataError("It has only one column. Separate the columns with commas, tabs or semicolons.")

@@ -23,6 +23,11 @@ class Table:
     notes: list[str] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)  # a column's title → the label above it
 
+    def place(self, title: str) -> int:
+        if title not in self.header:
+            raise DataError(f"It has no column named {title!r}. Its columns are {listing(self.header, 8)}.")
+        return self.header.index(title)
+
     def ends(self, reach: int) -> list[int]:
         """The places of the first and last columns."""
         return [place for place in range(len(self.header)) if not reach <= place < len(self.header) - reach]
