@@ -99,3 +99,10 @@ def test_one_measure_of_each_file():
 
 def test_a_stray_semicolon_in_every_line_is_no_separator():
     assert read("gene,at(a;b),s1,s2,x,y,z\nTP53,1;2,3,4,u,v,w\nMYC,5;6,7,8,u,v,w\n").frame.shape == (2, 2)
+
+
+def test_an_unknown_header_of_several_rows_is_refused():
+    samples = "".join(f"s{n},{n}.5,{n}.25\n" for n in range(5))
+    with pytest.raises(mbcore.DataError, match="span several rows"):
+        read("sample,TP53,MYC\nDilution,20,5\nOrganism,Human,Human\nCheck,PASS,FLAG\n" + samples)
+    assert len(read("sample,TP53,MYC\nlabel,tumour protein,oncogene\nunit,ng,pg\n" + samples).frame) == 5

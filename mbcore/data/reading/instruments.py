@@ -76,7 +76,7 @@ def somascan_matrix(grid: Grid, layout: Layout) -> Matrix | None:
         return None
     keys = grid.column(0)
     begin = keys.index("^TABLE_BEGIN") + 1 if "^TABLE_BEGIN" in keys else len(keys)
-    filled = [row for row in range(begin, len(keys)) if keys[row]]
+    filled = [row for row in range(begin, len(keys)) if keys[row] and (grid.codes[row, 1:] != BLANK).any()]
     if len(filled) < 2 or "SeqId" not in grid.row(begin) or "SampleId" not in grid.row(filled[0]):
         raise DataError("This SomaScan file has no table of SeqIds and SampleIds. Export it again.")
     edge, titles = grid.row(begin).index("SeqId"), grid.row(filled[0])

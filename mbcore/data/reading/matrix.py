@@ -13,7 +13,7 @@ from mbcore.data.reading import names
 from mbcore.data.reading.columns import split_columns
 from mbcore.data.reading.layout import Layout
 from mbcore.data.reading.orientation import GENES_IN_ROWS, orientation_of
-from mbcore.data.reading.rows import Rows, named_rows, without_sample_units, without_units
+from mbcore.data.reading.rows import Rows, check_one_header, named_rows, without_sample_units, without_units
 from mbcore.data.reading.samples import sample_columns
 from mbcore.data.reading.symbols import own_descriptions, own_symbols
 from mbcore.data.reading.table import Table
@@ -46,6 +46,7 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
         elif groups and "group" not in matrix.annotations:
             matrix.annotations["group"] = [group or np.nan for group in groups]
     else:
+        check_one_header(rows.table)
         rows = without_units(rows, notes)
         genes, annotations = split_columns(rows.table, layout.roles, notes)
         matrix = Matrix(None if rows.title is None else rows.names, genes, annotations, notes=notes)

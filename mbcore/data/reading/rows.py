@@ -12,6 +12,7 @@ from mbcore.data.reading.grid import BLANK, TEXT
 from mbcore.data.reading.table import Table
 
 MOSTLY_DISTINCT = 0.75
+HEADER_ROWS = 30  # the most that an instrument writes above its samples
 ID_TITLES = (names.NAME_TITLE, names.GENE_TITLE, names.SAMPLE_TITLE)
 COUNTER_TITLES = ("", "1", "no", "row", "index", "unnamed0")
 
@@ -49,6 +50,19 @@ def named_rows(table: Table, name_column: str | bool | None, notes: list[str]) -
     totals[-3:][names.titled(rows.names[-3:], names.SUMMARY_TITLE)] = True
     rows = rows.without(totals, "of totals", notes)
     return rows.without((rows.table.body.codes == BLANK).all(axis=1), "with no values", notes)
+
+
+def check_one_header(table: Table) -> None:
+    """With samples in rows, rows of words that follow repeated titles or rows of numbers are more header."""
+    top = table.body.take(slice(HEADER_ROWS), ~table.body.is_text)
+    has_numbers = np.isfinite(top.values).any(axis=1)
+    wordy = np.flatnonzero(~has_numbers & (2 * top.transposed.tally[TEXT] > top.shape[1])).tolist()
+    firsts = {tuple(top.row(row)): row for row in reversed(wordy)}  # joined files repeat their header
+    firsts.pop(tuple(compress(table.header, ~table.body.is_text)), None)
+    if top.shape[1] < 2 or len(firsts) < 2:
+        return
+    if has_numbers[: max(firsts.values())].any() or 2 * len(set(table.header)) < len(table.header):
+        raise DataError("Its titles span several rows. Keep one row of titles above the samples.")
 
 
 def without_units(rows: Rows, notes: list[str]) -> Rows:
