@@ -55,7 +55,7 @@ def named_rows(table: Table, name_column: str | bool | None, notes: list[str]) -
 def check_one_header(table: Table) -> None:
     """With samples in rows, rows of words that follow repeated titles or rows of numbers are more header."""
     top = table.body.take(slice(HEADER_ROWS), ~table.body.is_text)
-    has_numbers = np.isfinite(top.values).any(axis=1)
+    has_numbers = np.asarray(np.isfinite(top.values).any(axis=1))
     wordy = np.flatnonzero(~has_numbers & (2 * top.transposed.tally[TEXT] > top.shape[1])).tolist()
     firsts = {tuple(top.row(row)): row for row in reversed(wordy)}  # joined files repeat their header
     firsts.pop(tuple(compress(table.header, ~table.body.is_text)), None)
