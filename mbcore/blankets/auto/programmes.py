@@ -43,7 +43,7 @@ def programmes(
         along = factors @ row
         score = unit((backgrounds[1 + alone[1:].argmax()].shared * along @ factors)[None], design)[0]
         genes = _leading(variables, score, row)
-        explained = _adjusted_share(along @ along, len(factors), design.df)
+        explained = _adjusted_share(float(along @ along), len(factors), design.df)
         name = f"{genes[0]} programme" + (f" of {label}" if label else "")
         found.append(Programme(name, support, genes, explained, _followed(score, variables)))
     return sorted(found, key=lambda each: (-round(each.explained, 9), each.programme))

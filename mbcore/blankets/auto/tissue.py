@@ -99,7 +99,7 @@ class Tissue(Model):
         closest = np.argsort(-np.abs(correlations).round(9), kind="stable")[: max(constants.MODULE_SIZES)]
         rows = self.whole.straight[firsts[closest]] * np.sign(correlations[closest, None])
         copies = np.count_nonzero(np.abs(correlations[closest]) >= self.near_copy)
-        return [whole.names[each] for each in closest], rows, max(copies, 1)
+        return [whole.names[each] for each in closest], rows, max(int(copies), 1)
 
     def _chances(self, sums: Floats, known: Floats) -> Floats:
         """That the target is tied to the first of these rows, a gene, or to each of its larger modules."""
