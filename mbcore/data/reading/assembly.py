@@ -10,6 +10,7 @@ from mbcore.data.reading.matrix import Matrix
 from mbcore.data.reading.sheets import join_sheet, names_samples
 from mbcore.data.reading.source import blaming
 from mbcore.data.reading.table import Table
+from mbcore.data.sparse import side_by_side
 
 Sheets = list[tuple[str, list[Table]]]  # each file's name and tables
 
@@ -22,7 +23,7 @@ def assemble(matrix: Matrix, sheets: Sheets, roles: dict[str, str]) -> Dataset:
     columns = _numbered([*ids, *annotations.columns], "name", notes)
     genes, facts = columns[: len(ids)], columns[len(ids) :]
     samples = [name or f"row {row + 1}" for row, name in enumerate(matrix.samples or [""] * size)]
-    frame = pd.concat([annotations, matrix.genes], axis=1) if facts else matrix.genes
+    frame = side_by_side(annotations, matrix.genes) if facts else matrix.genes
     frame.index, frame.columns = pd.Index(_numbered(samples, "sample name", notes)), pd.Index(facts + genes)
     keep = [roles.get(name) != "ignore" for name in frame.index]
     frame = frame if all(keep) else frame[keep]

@@ -33,7 +33,7 @@ class Cells:
     notes: list[str] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
 
-    def dense(self) -> Matrix:
+    def matrix(self) -> Matrix:
         if self.values.shape != (len(self.cells), len(self.genes)):
             raise DataError(
                 f"It names {count(len(self.cells), 'cell')} and {count(len(self.genes), 'gene')}, but its "

@@ -46,7 +46,7 @@ SIGNED_FORMATS = (
 
 def matrix_in(file: File, layout: Layout) -> Matrix:
     if file.start.startswith(binary.HDF5):
-        return cells.hdf5_cells(file, layout.layer).dense()
+        return cells.hdf5_cells(file, layout.layer).matrix()
     if file.start.startswith(binary.PARQUET):
         return _table_matrix(binary.parquet_table(file), layout)
     if file.start.startswith(binary.WORKBOOK):

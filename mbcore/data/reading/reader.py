@@ -213,7 +213,7 @@ def _sampled(name: str, files: list[File], n: int | None, seed: int | None) -> D
 def _matrix(name: str, files: list[File], layout: Layout) -> Matrix:
     with blaming(name):
         if found := cells.tenx_cells(files):
-            return found.dense()
+            return found.matrix()
     if len(files) > 1:
         return formats.merged_matrix(files, layout)
     with blaming(name):
