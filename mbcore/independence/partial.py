@@ -10,6 +10,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.internals import allocation_free
 from mbcore.independence.columns import SINGULAR, Columns, correlation
 from mbcore.independence.tails import fisher_log_p, wilks_log_p
 from mbcore.independence.walk import NOBODY, Plan, inner, make_walk
@@ -200,14 +201,32 @@ def _squares(state: _Factor, level: int, y: int, low: int, high: int) -> int:
 @inner
 def _block_log_p(state: _Factor, level: int, y: int, slot: int) -> float:
     """One test of any widths, given the set and one more slot."""
-    start, block, rank = state.start, state.block, state.rank[level]
+    start, rank = state.start, state.rank[level]
     wide_x, wide_y = start[0], start[y + 1] - start[y]
     more = 0 if slot == NOBODY else start[slot + 1] - start[slot]
     spare = state.source.samples - 1 - rank - more - wide_x - wide_y
     if spare < 1:
         return math.nan
-    # Λ = det(y | set, x) / det(y | set): eliminate the columns of slot, x and y; then of slot and y alone.
-    wilks = 1.0
+    widest = max(more, wide_x, wide_y)
+    if more + wide_x + wide_y - widest == 1 + (more > 0) and rank + 2 < widest:
+        wilks = _wilks_with_one_wide(state, rank, y, slot, widest)
+    else:
+        wilks = _wilks(state, rank, y, slot, more)
+    if wilks != wilks:
+        return math.nan
+    if wilks <= state.weakest_block[y, 0] and rank + more == state.weakest_block[y, 1]:
+        return -math.inf
+    log_p = wilks_log_p(wilks, wide_x, wide_y, spare)
+    if log_p < state.plan.log_alpha:
+        state.weakest_block[y, 0], state.weakest_block[y, 1] = wilks, rank + more
+    return log_p
+
+
+@inner
+def _wilks(state: _Factor, rank: int, y: int, slot: int, more: int) -> float:
+    """Λ = det(y | set, x) / det(y | set): eliminate the columns of slot, x and y; then of slot and y."""
+    start, block = state.start, state.block
+    wide_x, wide_y, wilks = start[0], start[y + 1] - start[y], 1.0
     for with_x in range(2):
         middle = more + wide_x * with_x
         for i in range(middle + wide_y):
@@ -230,12 +249,75 @@ def _block_log_p(state: _Factor, level: int, y: int, slot: int) -> float:
             block[i, i] = math.sqrt(max(value, _TINY))
             if i >= middle:
                 wilks = max(wilks * max(value, _TINY), 1e-300) if with_x else wilks / value
-    if wilks <= state.weakest_block[y, 0] and rank + more == state.weakest_block[y, 1]:
-        return -math.inf
-    log_p = wilks_log_p(wilks, wide_x, wide_y, spare)
-    if log_p < state.plan.log_alpha:
-        state.weakest_block[y, 0], state.weakest_block[y, 1] = wilks, rank + more
-    return log_p
+    return wilks
+
+
+@inner
+def _wilks_with_one_wide(state: _Factor, rank: int, y: int, slot: int, width: int) -> float:
+    """Λ where one of x, y and slot is a category of many classes, and the others are single columns.
+
+    The category's columns are uncorrelated, so it is cheap to remove them from the few others. Those become
+    orthonormal directions, with loadings L on the category; I − LLᵀ is what the category leaves of them.
+    """
+    start, factor, loadings, left = state.start, state.factor, state.block, state.block[width:]
+    if start[0] == width:
+        wide, first, last = 0, NOBODY if slot == NOBODY else start[slot], start[y]
+    elif start[y + 1] - start[y] == width:
+        wide, first, last = start[y], NOBODY if slot == NOBODY else start[slot], 0
+    else:
+        wide, first, last = start[slot], 0, start[y]
+    for row in range(rank):
+        for each in range(width):
+            loadings[row, each] = factor[row, wide + each]
+    size, before, shared, own = rank, 1.0, 0.0, 1.0  # the last three make the single columns' Cholesky factor
+    for column in (first, last):
+        if column == NOBODY:
+            continue
+        variance = 1.0
+        for row in range(rank):
+            variance -= factor[row, column] ** 2
+        if size > rank:
+            before, shared = own, state.rows[_fetch(state, first), last]
+            for row in range(rank):
+                shared -= factor[row, first] * factor[row, last]
+            shared /= before
+        if variance - shared * shared <= SINGULAR and (
+            column == first or wide != start[slot] or slot == NOBODY
+        ):
+            return math.nan
+        own = math.sqrt(max(variance - shared * shared, _TINY))
+        correlations, out = state.rows[_fetch(state, column), wide:], loadings[size]
+        for each in range(width):
+            out[each] = correlations[each]
+        for row in range(size):
+            weight = factor[row, column] if row < rank else shared
+            for each in range(width):
+                out[each] -= weight * loadings[row, each]
+        for each in range(width):
+            out[each] /= own
+        size += 1
+    for i in range(size):
+        for j in range(i + 1):
+            value = (
+                (1.0 if i == j else 0.0) - _dot(loadings[i], loadings[j], width) - _dot(left[i], left[j], j)
+            )
+            left[i, j] = value / left[j, j] if j < i else math.sqrt(max(value, _TINY))
+        if value <= SINGULAR and i < size - 1:
+            return math.nan
+    apart = left[size - 1, size - 1]
+    if slot == NOBODY or wide != start[slot]:
+        return apart * apart
+    of_x, along = left[size - 2, size - 2], shared * left[size - 2, size - 2] + own * left[size - 1, size - 2]
+    of_y = along * along + (own * apart) ** 2
+    return (own * apart) ** 2 / of_y if min((before * of_x) ** 2, of_y) > SINGULAR else math.nan
+
+
+@allocation_free(fastmath=True)
+def _dot(first: Floats, second: Floats, length: int) -> float:
+    total = 0.0
+    for each in range(length):
+        total += first[each] * second[each]
+    return total
 
 
 walk = jit(make_walk(_begin, _push, _score))

@@ -14,6 +14,7 @@ KINDS = {
     "numbers": (60, [0] * 7, "fisher-z", linear_p),
     "few numbers": (6, [0] * 7, "fisher-z", linear_p),
     "mixed": (80, [0, 3, 0, 2, 5, 0, 4], "mixed", linear_p),
+    "many classes among numbers": (200, [0, 0, 12, 0, 0, 2, 0], "mixed", linear_p),
     "categories": (300, [2, 3, 4, 2, 3, 2, 3], "g2", g2_p),
     "many categories": (3000, [6, 3, 40, 2, 5, 4, 3], "g2", g2_p),
 }
