@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from mbcore.core.methods.panels import PANEL
+from mbcore.core.notes import Note
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import Answer, present
@@ -35,7 +36,7 @@ def _panel(result: Panel, data: Dataset) -> Answer:
     target, genes = result.outcome.title if result.outcome else "", result.genes
     if result.beats_chance:
         sentence = (
-            f"A panel of {count(len(genes), 'gene')} ({listing(genes)}) predicts {target} in held-out "
+            f"A panel of {count(len(genes), 'gene')} ({listing(genes, 4)}) predicts {target} in held-out "
             f"samples: {_score(result)}."
         )
     else:
@@ -70,12 +71,13 @@ def panel_columns(scored: Scored) -> Columns:
 
 def with_validation(answer: Answer, tested: Validation, cohort: Dataset) -> Answer:
     """The panel's answer, pictured by its test in that cohort."""
+    size = count(len(answer.genes or ()), "gene")
     test = [f"print(result.validate(data, {literal(tested.outcome)}).predictions)"]
     _, code = snippet(replace(answer, data=cohort, own_code=test, more_code=[])).split("\n\n", 1)
     return replace(
         answer,
-        result=replace(answer.result, notes=[*answer.result.notes, *tested.notes]),
-        sentence=f"{answer.sentence} {validation_sentence(tested)}",
+        result=replace(answer.result, notes=[Note(answer.sentence), *answer.result.notes, *tested.notes]),
+        sentence=f"The panel of {size} was locked. {validation_sentence(tested)}",
         more=answer.more | {"Second cohort": tested.predictions},
         figure=lambda: prediction_figure(tested),
         more_code=[*answer.more_code, "", "# The second cohort", *code.splitlines()],

@@ -13,7 +13,7 @@ from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
 
-_ID = re.compile(r"\d+(_.*)?$|ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P")
+_ID = re.compile(r"\d+(_.*)?$|ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P|MIMAT\d|.*_at$")
 _NAME_CLICKS = Path(__file__).with_name("name_clicks.html")
 _NEEDLESS_BUTTONS = ["toImage", "autoScale2d"]  # Download saves a better figure, and Reset does the other
 _FEW_NOTES = 3

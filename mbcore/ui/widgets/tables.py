@@ -25,16 +25,16 @@ def table(
 
     `columns` are those of the answer that the rows come from.
     """
-    key = f"table-{name}"
+    key = f"table-{name}"  # a new one for each card would undo the visitor's sort
 
     def open_card() -> None:
         for row, _ in st.session_state[key].selection.cells:
             session().open_card(rows.iloc[row][list(opens)])
-        st.session_state[key] = {"selection": {"cells": []}}  # a new key would also undo the visitor's sort
 
     config = {each: _config(column(each, columns or {})) for each in rows}
     looks = {"column_config": config, "placeholder": "", **looks}
-    st.dataframe(rows, hide_index=True, key=key, on_select=open_card, selection_mode="single-cell", **looks)
+    on_select: Any = open_card if opens else "ignore"
+    st.dataframe(rows, hide_index=True, key=key, on_select=on_select, selection_mode="single-cell", **looks)
 
 
 def _config(shown: Column) -> Any:
