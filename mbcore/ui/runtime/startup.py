@@ -9,8 +9,8 @@ import scipy.linalg  # noqa: F401 (loads its BLAS, so that the limit below cover
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-import mbcore
 from mbcore.ui.runtime.streamlit_internals import forbid_address_look_up
+from mbcore.warm_up import warm_up
 
 
 @st.cache_resource(show_spinner=False)
@@ -26,19 +26,6 @@ def start_up() -> None:
 
 def _compile_then_load() -> None:
     """The compiler holds the interpreter and would stall every page, so another process fills its cache."""
-    subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[3], capture_output=True)
-    _use_each_method()
-
-
-def _use_each_method() -> None:
-    from mbcore.export.answer import present
-
-    for method in (mbcore.blanket, mbcore.rank, mbcore.graph, mbcore.pc):
-        for name in ("alarm", "leukemia", "random"):
-            data = mbcore.prepare(mbcore.example(name), top=1000 if name == "leukemia" else None)
-            present(method(data, target=str(data.target)), data).figure()
-    mbcore.rank(data, str(data.target), "incd")
-
-
-if __name__ == "__main__":
-    _use_each_method()
+    command = [sys.executable, "-m", "mbcore.warm_up"]
+    subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True)
+    warm_up()
