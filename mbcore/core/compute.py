@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 CORES: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+CACHED = 2**18  # values that stay in the processor's cache between passes
 _BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
 _LIBRARIES = ThreadpoolController()
 _blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
@@ -78,6 +79,12 @@ def in_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> lis
         return [function(item) for item in items]
     with serial_blas(), ThreadPoolExecutor(CORES, initializer=mark_worker) as pool:
         return list(pool.map(function, items))
+
+
+def spans(length: int, step: int) -> Iterator[slice]:
+    """Slices of `step` items each, or at least one, that together cover `length`."""
+    step = max(step, 1)
+    return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
 def mark_worker() -> None:

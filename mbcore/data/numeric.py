@@ -46,6 +46,16 @@ def codes_of(labels: Any) -> np.ndarray:
     return (labels if isinstance(labels, pd.Categorical) else pd.Categorical(labels)).codes
 
 
+def ranks_in_turns(scores: Floats) -> Ints:
+    """A rank for each row, from 1, as if the columns took turns to pick their highest.
+
+    >>> ranks_in_turns(np.array([[9, 0], [8, 0], [0, 1]])).tolist()
+    [1, 3, 2]
+    """
+    places = np.argsort(-scores, axis=0, kind="stable").argsort(axis=0)
+    return np.argsort(places.min(axis=1), kind="stable").argsort() + 1
+
+
 def fill_gaps(row: Floats, is_category: bool) -> None:
     known = np.isfinite(row)
     row[~known] = np.bincount(row[known].astype(int)).argmax() if is_category else np.median(row[known])

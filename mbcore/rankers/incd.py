@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mbcore.core.compute import Floats, in_threads, jit
+from mbcore.core.compute import Floats, in_threads, jit, spans
 from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
 from mbcore.rankers import linear
 from mbcore.rankers.medians import median_distance
-from mbcore.rankers.problem import Scores, pose, spans
+from mbcore.rankers.problem import Scores, pose
 from mbcore.rankers.target import target_factor
 
 _REACH = 8.0  # exp(−8²/2) is 1e-14: the kernel ends here, and so does its spectrum

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mbcore.core.compute import Floats, Ints, in_threads
+from mbcore.core.compute import Floats, Ints, in_threads, spans
 from mbcore.core.progress import Progress
 from mbcore.rankers.matrices import Whitener, gram, require_memory
-from mbcore.rankers.problem import Problem, Scores, equal_widths, spans
+from mbcore.rankers.problem import Problem, Scores, equal_widths
 
 
 def dependence(problem: Problem, target: Floats) -> Scores:

@@ -7,10 +7,9 @@ from typing import Self
 import numpy as np
 
 from mbcore.core import memory
-from mbcore.core.compute import CORES, Floats, in_threads
+from mbcore.core.compute import CORES, Floats, in_threads, spans
 from mbcore.core.errors import DataError
 from mbcore.core.progress import Progress
-from mbcore.rankers.problem import spans
 
 MOST_BYTES = 4e9
 LARGE = 2000  # rows: a larger matrix is worked on by all the cores together, not once by each

@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import cached
 from numpy.typing import NDArray
 
-from mbcore.core.compute import Floats, Ints, in_threads, jit
+from mbcore.core.compute import Floats, Ints, in_threads, jit, spans
 from mbcore.core.notes import Note
 from mbcore.data.design import Design
 from mbcore.data.variables import Variables
@@ -123,11 +123,6 @@ def pose(variables: Variables, *, overwrite: bool = False) -> Problem:
         variables.design.take(order),
         bool(variables.outcome and variables.outcome.by_mean),
     )
-
-
-def spans(length: int, step: int) -> Iterator[slice]:
-    step = max(step, 1)
-    return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
 def equal_widths(owners: Ints) -> list[Ints]:

@@ -9,11 +9,11 @@ Neither term holds the large part that all scores share. The first is cheap for 
 
 import numpy as np
 
-from mbcore.core.compute import CORES, Floats, Ints, in_threads
+from mbcore.core.compute import CORES, Floats, Ints, in_threads, spans
 from mbcore.core.progress import Progress
 from mbcore.rankers.kernel import Kernel
 from mbcore.rankers.matrices import LARGE, Whitener, squared_length
-from mbcore.rankers.problem import ROUNDING, spans
+from mbcore.rankers.problem import ROUNDING
 
 FEW_GENES = 100  # up to here, leaving one out changes the kernel too much to iterate or to estimate
 

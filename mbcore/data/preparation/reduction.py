@@ -20,6 +20,7 @@ from mbcore.data import sparse
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.design import Design, indicators
 from mbcore.data.encoding import FEWEST_SAMPLES
+from mbcore.data.numeric import ranks_in_turns
 from mbcore.data.preparation import choosing, depth
 from mbcore.data.preparation.naming import SpareRow
 from mbcore.data.scale import UNLOGGED
@@ -143,13 +144,13 @@ def _choose(
     if width == len(table.names):
         return set(table.names), kept, "all of"
     variances = table.variances(len(cells))
-    ranks, how = rankdata(-variances, "ordinal"), "the most variable of"
+    ranks, how = ranks_in_turns(variances[:, None]), "the most variable of"
     # Other cells of the same individuals are no independent evidence, so they must not choose the genes.
     if outcome and not top and not dataset.individual:
         analysed = min(kept, round((1 - _HELD_OUT) * len(cells)))
         if len(terms := _terms(dataset, outcome, cells[analysed:])):
             ties = np.abs(table.along(terms)) / np.sqrt(variances.clip(1e-12))[:, None]
-            closest = rankdata(rankdata(-ties, axis=0).min(axis=1), "ordinal")  # each class gets its turn
+            closest = ranks_in_turns(ties)
             ranks, kept = np.minimum(ranks, closest), analysed
             how = (
                 f"those most tied to {listing(outcome)} in {len(cells) - kept:,} cells that are not used "
