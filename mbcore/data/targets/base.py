@@ -47,7 +47,7 @@ class Target(ABC):
 
     def remarks(self, data: Dataset) -> list[Note]:
         """How it was read, and which samples `read` leaves out."""
-        return without_value(self.read(data).isna(), self.name)
+        return without_value(pd.isna(self.read(data).array), self.name)
 
     def strata(self, data: Dataset) -> Ints:
         """The groups of samples of which every fold and subsample should hold its share."""
@@ -55,7 +55,8 @@ class Target(ABC):
 
     def review(self, values: pd.Series) -> list[Note]:
         """Refuse known values from which nothing can be learned, and point out weak spots."""
-        if values.empty or (values == values.iloc[0]).all():
+        numbers = values.array.codes if isinstance(values.array, pd.Categorical) else values.to_numpy()
+        if values.empty or (numbers == numbers[0]).all():
             what = "no values" if values.empty else "the same value in every sample"
             raise Untestable(f"The target {self.name} has {what}. Choose a target that varies.")
         return []
@@ -86,10 +87,12 @@ class Quantity(Target):
             raise DataError(
                 f"The target {self.name} holds text, so it can only be treated as a class."
             ) from None
+        if column.dtype == float and column.name == self.name and not np.isinf(values).any():
+            return column
         return pd.Series(np.where(np.isfinite(values), values, np.nan), column.index, name=self.name)
 
 
-def without_value(missing: pd.Series, name: str) -> list[Note]:
+def without_value(missing: np.ndarray, name: str) -> list[Note]:
     if not missing.any():
         return []
     return [DataNote(f"Left out {count(int(missing.sum()), 'sample')} with no value for {name}.")]

@@ -41,11 +41,12 @@ class Classes(Target):
 
     def read(self, data: Dataset) -> pd.Series:
         column = categories(data.column(self.name))
-        sizes = np.bincount(column.cat.codes + 1, minlength=len(column.cat.categories) + 1)[1:]
+        codes, labels = column.array.codes, column.dtype.categories  # `.cat` would make a Series each time
+        sizes = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
         if len(sizes) <= 2:
             return column
         tiny = (sizes < SMALLEST_CLASS) & (2 * sizes < np.sort(sizes)[-2])
-        return column.cat.set_categories(column.cat.categories[~tiny]) if tiny.any() else column
+        return column.cat.set_categories(labels[~tiny]) if tiny.any() else column
 
     def remarks(self, data: Dataset) -> list[Note]:
         return _left_out(self, data, "in classes too small to learn from")
@@ -54,7 +55,7 @@ class Classes(Target):
         return pd.factorize(self.read(data))[0]
 
     def review(self, values: pd.Series) -> list[Note]:
-        labels, sizes = values.cat.categories, np.bincount(values.cat.codes)
+        labels, sizes = values.dtype.categories, np.bincount(values.array.codes)
         notes = super().review(values)
         if sizes.max() == 1:
             advice = "Treat it as continuous" if is_number(labels.dtype) else "Choose one that groups them"
@@ -200,11 +201,11 @@ def _require_labels(data: Dataset, name: str, wanted: list[str]) -> None:
 
 
 def _left_out(target: Target, data: Dataset, why: str) -> list[Note]:
-    unused = target.read(data).isna().to_numpy()
+    unused = pd.isna(target.read(data).array)
     if not unused.any():
         return []
     labels = labelled(data.column(target.name))[unused]
-    notes = without_value(labels.isna(), target.name)
+    notes = without_value(pd.isna(labels.array), target.name)
     sizes = labels.value_counts().sort_index()
     if len(sizes):
         named = listing(f"{label} ({size:,})" for label, size in sizes.items())

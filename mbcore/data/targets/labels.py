@@ -41,6 +41,8 @@ def as_labels(values: Any) -> tuple[str, ...]:
 
 def categories(column: pd.Series) -> pd.Series:
     """A column as classes, in which an infinite number is a gap."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column
     if column.dtype.kind == "f":
         column = column.where(np.isfinite(column))
     return column.astype("category")

@@ -141,7 +141,7 @@ class Survival(Target):
                 f"{self.name} is a follow-up time. It ended in an event ({self.event} = {values}) for "
                 f"{events:,} of {count(int(known.sum()), 'sample')}; the others are censored."
             ),
-            *without_value(pd.Series(~known), f"{self.name} or {self.event}"),
+            *without_value(~known, f"{self.name} or {self.event}"),
         ]
         if events < _ENOUGH_EVENTS:
             notes.append(Caveat(f"With only {events} events, only a very strong link to survival can show."))
