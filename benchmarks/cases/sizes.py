@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import expit
+from scipy.stats import zscore
 
 import mbcore
 from benchmarks.cases.rankers import Table, simulated
@@ -80,13 +82,15 @@ def tumours(samples: int, genes: int, classes: int) -> Table:
 
 
 def methylation(samples: int, sites: int) -> Table:
-    """Proportions, most of them near 0 or 1."""
-    frame, target = simulated(samples, sites)
-    values, outcome = frame.iloc[:, :-1].to_numpy(), frame[target]
-    values = 1 / (1 + np.exp(np.random.default_rng(0).choice([-2, 0, 2], sites) - values / 2))
-    frame = pd.DataFrame(values, columns=frame.columns[:-1], copy=False)
-    frame[target] = outcome
-    return frame, target
+    """Proportions that share 20 hidden factors, most of them near 0 or 1. `CAUSES` drive the target."""
+    random = np.random.default_rng(0)
+    values, factors = random.standard_normal((sites, samples)), random.standard_normal((20, samples))
+    for block in np.array_split(values, 100):
+        block += random.normal(0, 0.2, (len(block), 20)) @ factors
+        block[:] = expit(random.choice([-2, 0, 2], (len(block), 1)) + block / 2)
+    frame = pd.DataFrame(values.T, columns=[f"g{site}" for site in range(sites)], copy=False)
+    frame["y"] = zscore(values[: len(CAUSES)], axis=1).sum(axis=0) + random.standard_normal(samples)
+    return frame, "y"
 
 
 def members(table: Table, method: str = "auto") -> list[str]:
@@ -116,8 +120,5 @@ CASES = [
     ),
     Case(
         "HITON-MB, 660 × 200, 33 classes", partial(tumours, 660, 200, 33), partial(members, method="hiton-mb")
-    ),
-    Case(
-        "PC with Qn, 100 × 3,000", partial(simulated, 100, 3000), lambda table: mbcore.pc(table[0], test="qn")
     ),
 ]

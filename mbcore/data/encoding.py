@@ -13,7 +13,7 @@ import pandas as pd
 
 from mbcore.core.compute import Ints
 from mbcore.core.errors import DataError
-from mbcore.core.notes import DataNote, Note
+from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.text import count, listing
 from mbcore.data import repeats
 from mbcore.data.dataset import Dataset, as_dataset
@@ -51,10 +51,13 @@ def read_variables(data: Dataset | pd.DataFrame, target: str | Target | None) ->
     """One value a sample, as in the table: nothing is yet averaged or adjusted."""
     dataset = as_dataset(data)
     notes: list[Note] = [] if dataset is data else list(map(DataNote, dataset.notes))
+    if "reduce" in dataset.steps:  # unlike the other steps, it changes which answers are possible
+        notes.append(Caveat(dataset.steps["reduce"].text))
     outcome = None if target is None else as_target(dataset, target)
     names = [*dataset.genes, *dataset.candidates]
     if outcome:
-        names = [outcome.name, *(name for name in names if name not in outcome.columns)]
+        own = outcome.columns
+        names = [outcome.name, *(name for name in names if name not in own)]
     names = sorted(dict.fromkeys(names))
     values, is_category = as_rows(dataset.frame, names, skip=outcome.name if outcome else None)
     rows, design = np.arange(len(dataset.frame)), dataset.design or Design.independent(len(dataset.frame))
@@ -161,6 +164,11 @@ def adjusted(variables: Variables) -> Variables:
     return _set_aside(
         variables, {f"that {_factors(variables) or 'a hidden factor'} explains entirely": explained}
     )
+
+
+def of_samples(variables: Variables, samples: Ints) -> Variables:
+    """Without the variables that do not vary among these samples."""
+    return _cleaned(_of_samples(variables, samples))
 
 
 def _of_samples(variables: Variables, samples: Ints) -> Variables:

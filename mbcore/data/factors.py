@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from mbcore.core.compute import Floats
+from mbcore.core.compute import CACHED, Floats, Ints, in_threads, spans
 from mbcore.data.design import NEGLIGIBLE
 from mbcore.data.encoding import adjusted
 from mbcore.data.variables import Variables
@@ -54,17 +54,25 @@ def spectrum(variables: Variables) -> Spectrum:
         measured[variables.target] = False
     if measured.sum() <= STRONG_GENES or variables.is_discrete():
         return none
-    genes = variables.design.residuals(variables.values[measured])
-    genes /= (
-        np.abs(genes).max(axis=1, keepdims=True).clip(np.finfo(float).tiny)
-    )  # so that no square overflows
-    genes /= np.sqrt(np.vecdot(genes, genes)).clip(NEGLIGIBLE)[:, None]
+    genes = _unit_rows(variables, np.flatnonzero(measured))
     directions, variances = _components(genes)
     noise = (1 + np.sqrt(len(genes) / variables.design.df)) ** 2  # the Marchenko-Pastur edge
     strong = np.count_nonzero(variances > max(STRONG_RATIO * noise, noise + STRONG_GENES))
     if strong == 0 or (strong == 1 and _beyond_neighbours(genes, directions[0]) < UNEXPLAINED):
         return none
     return Spectrum(directions, variances, noise)
+
+
+def _unit_rows(variables: Variables, rows: Ints) -> Floats:
+    genes = np.empty((len(rows), variables.samples))
+
+    def fill(part: slice) -> None:
+        left = variables.design.residuals(variables.values[rows[part]])
+        left /= np.abs(left).max(axis=1, keepdims=True).clip(np.finfo(float).tiny)  # no square overflows
+        genes[part] = left / np.sqrt(np.vecdot(left, left)).clip(NEGLIGIBLE)[:, None]
+
+    in_threads(fill, spans(len(rows), CACHED // variables.samples))
+    return genes
 
 
 def _components(genes: Floats) -> tuple[Floats, Floats]:

@@ -17,6 +17,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.design import Design, indicators
 from mbcore.data.numeric import few_whole_numbers, recode
 from mbcore.data.scale import CODES, guess_scale
+from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.targets import MOST_CLASSES, Target
 
 
@@ -157,7 +158,9 @@ class Variables:
         return np.argsort(keys, kind="stable")[random.permutation(len(keys))]
 
     def in_standard_order(self) -> "Variables":
-        return self._in_order(self.whole.standard_order())
+        order = self.whole.standard_order()
+        is_done = self.values.size > MOST_DENSE and (order == np.arange(len(order))).all()
+        return self if is_done else self._in_order(order)
 
     def _in_order(self, order: Ints) -> "Variables":
         values = self.values.take(order, axis=1)

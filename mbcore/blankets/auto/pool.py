@@ -8,7 +8,7 @@ from scipy.special import expit
 from mbcore.blankets.auto.families import MOST_PARENTS, bits
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.posterior import Posterior
-from mbcore.core.compute import Ints
+from mbcore.core.compute import Floats, Ints
 from mbcore.core.progress import Progress
 
 MOST_QUESTIONS = 30
@@ -22,12 +22,19 @@ def newcomers(model: Model, pool: Ints, posterior: Posterior, wanted: int, progr
             progress.check()
             gains = model.screen(pool[child], pool[bits(np.array(parents), len(pool))].tolist()).round(6)
             gains[pool] = -np.inf
-            best = np.argsort(-gains, kind="stable")[:wanted]
+            best = _highest(gains, wanted)
             priority[best] += weight * expit((gains[best] - penalty) / 2) / np.arange(1, len(best) + 1)
     likely = np.flatnonzero(posterior.is_parent.mean(axis=0) > 0.3)
     priority[model.partners(pool[0], pool[likely].tolist())] += 1
     priority[pool] = -1
-    return np.argsort(-priority, kind="stable")[: min(wanted, model.size - len(pool))]
+    return _highest(priority, wanted)[: model.size - len(pool)]
+
+
+def _highest(scores: Floats, wanted: int) -> Ints:
+    """Highest first, and ties in their order. Sorting a whole methylation array would outlast the screen."""
+    last = min(wanted, len(scores)) - 1
+    near = np.flatnonzero(~(-scores > np.partition(-scores, last)[last]))
+    return near[np.argsort(-scores[near], kind="stable")[:wanted]]
 
 
 def _questions(posterior: Posterior) -> list[tuple[tuple[int, int], float]]:

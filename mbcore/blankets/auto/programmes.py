@@ -8,7 +8,7 @@ from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.result import SURE, Programme
-from mbcore.core.compute import Floats
+from mbcore.core.compute import CACHED, Floats, in_threads, spans
 from mbcore.data.design import Design, indicators, names_a_group
 from mbcore.data.factors import Spectrum
 from mbcore.data.features import unit
@@ -30,7 +30,7 @@ def programmes(
     design, factors = variables.design, spectrum.factors(variables.design.df)
     shared = Background.of_genes(spectrum, design.df)
     backgrounds = Background(factors, shared.excess[: len(factors)]).at_each_strength()
-    found = []
+    moving = []
     for label, row in _contrasts(variables, model):
         alone, beside = (
             constants.HUMILITY
@@ -42,7 +42,13 @@ def programmes(
             continue
         along = factors @ row
         score = unit((backgrounds[1 + alone[1:].argmax()].shared * along @ factors)[None], design)[0]
-        genes = _leading(variables, score, row)
+        moving.append((label, row, score, support, along))
+    if not moving:
+        return []
+    found = []
+    correlations = _correlations(variables, [each for _, row, score, *_ in moving for each in (score, row)])
+    for place, (label, _, score, support, along) in enumerate(moving):
+        genes = _leading(variables, correlations[:, 2 * place : 2 * place + 2])
         explained = _adjusted_share(float(along @ along), len(factors), design.df)
         name = f"{genes[0]} programme" + (f" of {label}" if label else "")
         found.append(Programme(name, support, genes, explained, _followed(score, variables)))
@@ -72,10 +78,17 @@ def _beats_shuffles(row: Floats, factors: Floats, design: Design) -> bool:
     return bool(np.mean(shares.max(axis=1) >= shares[0].max() - 1e-9) <= constants.FALSE_ALARMS)
 
 
-def _leading(variables: Variables, score: Floats, target: Floats) -> list[str]:
-    """The genes that follow both the programme and the target, those closest to the target first."""
+def _correlations(variables: Variables, rows: list[Floats]) -> Floats:
+    """Variables × these rows of length one, from a single pass over the table."""
+    values, columns = variables.values, np.transpose(rows)
+    parts = spans(len(values), CACHED // variables.samples)
+    return np.vstack(in_threads(lambda part: unit(values[part], variables.design) @ columns, parts))
+
+
+def _leading(variables: Variables, correlations: Floats) -> list[str]:
+    """The genes that correlate with both a programme and the target, those closest to the target first."""
     genes = np.setdiff1d(np.flatnonzero(variables.levels == 0), [variables.target_row])
-    correlations = unit(variables.values[genes], variables.design) @ np.transpose([score, target])
+    correlations = correlations[genes]
     closeness = (np.abs(correlations).min(axis=1) * (correlations.prod(axis=1) > 0)).round(9)
     best = np.argsort(-closeness, kind="stable")[:MOST_GENES]
     best = best[closeness[best] >= _LEADING * closeness.max()]

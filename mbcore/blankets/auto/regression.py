@@ -4,7 +4,7 @@ A child is a linear function of its parents, plus those curves and products of t
 A category is a block of contrasts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import reduce
 from typing import NamedTuple, Self
@@ -17,13 +17,14 @@ from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.families import MOST_PARENTS, Extend
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import Model
-from mbcore.core.compute import Floats, Ints
+from mbcore.core.compute import CACHED, Floats, Ints, in_threads, spans
 from mbcore.data.features import contrasts, measurements, unit
+from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.variables import Variables
 
 MOST_PAIRED = 1000  # genes whose every pair is tried as a product
 _NEVER = 1e9  # a cost
-_BLOCK = 2**18  # numbers handled at a time
+_WORTH_THREADS = 2**23  # values
 
 
 class Terms(NamedTuple):
@@ -45,13 +46,18 @@ class Regression(Model):
         self.widths = np.ones(self.size, np.int64)
         self.widths[list(classes)] = [len(rows) for rows in classes.values()]
         self.starts = np.append(0, self.widths.cumsum())
-        self.straight = np.empty((self.starts[-1], design.samples))
+        # A very large table is stored in single precision. `rows` and `products` work in double.
+        stored = np.float32 if values.size > MOST_DENSE else np.float64
+        self.straight = np.empty((self.starts[-1], design.samples), stored)
         self.bent = np.zeros_like(self.straight)  # distance from the middle, which squares and products move
         numbers = np.flatnonzero(self.is_number)
-        for chunk in np.array_split(numbers, 1 + numbers.size * design.samples // _BLOCK):
+
+        def fill(chunk: Ints) -> None:
             self.straight[self.starts[chunk]] = rows = measurements(values[chunk], design)
             lengths = np.linalg.norm(rows, axis=1, keepdims=True)
             self.bent[self.starts[chunk]] = unit(np.abs(rows), design) * lengths
+
+        in_threads(fill, np.array_split(numbers, 1 + numbers.size * design.samples // CACHED))
         if variables.outcome and variables.outcome.by_mean:
             self.straight[self.starts[variables.target_row]] = unit(values[[variables.target_row]], design)
             self.bent[self.starts[variables.target_row]] = 0
@@ -69,17 +75,22 @@ class Regression(Model):
     def against(self, backgrounds: list[Background]) -> list[Self]:
         """The same regressions with each of these as their noise. All have the same directions."""
         shared = np.array([each.shared for each in backgrounds])
-        lost = [
-            shared @ np.square(backgrounds[0].directions @ rows.T) / np.vecdot(rows, rows).clip(RIDGE)
-            for rows in (self.straight, self.bent)
-        ]
+
+        def lost_of(rows: Floats) -> Floats:
+            return shared @ np.square(backgrounds[0].directions @ rows.T) / np.vecdot(rows, rows).clip(RIDGE)
+
+        lost = [_by_blocks(lost_of, rows) for rows in (self.straight, self.bent)]
         models = [copy(self) for _ in backgrounds]
         for model, background, parts in zip(models, backgrounds, np.stack(lost, axis=1), strict=True):
             model.background, model.stretches = background, (1 - parts) ** -0.5
         return models
 
     def rows(self, variables: Iterable[int]) -> Floats:
-        return self.straight[self._columns(variables)]
+        return self.straight[self._columns(variables)].astype(float, copy=False)
+
+    def products(self, rows: Floats, bent: bool = False) -> Floats:
+        """Of these rows with every column."""
+        return _by_blocks(lambda columns: rows @ columns.T, self.bent if bent else self.straight)
 
     def link_costs(self) -> Floats:
         rivals = max(self.size, constants.FEWEST_RIVALS)
@@ -87,9 +98,7 @@ class Regression(Model):
 
     def marginal(self, target: int, orders: Ints) -> Floats:
         columns = self._columns([target])
-        shuffled = self.design.shuffled(
-            np.concatenate([self.straight[columns], self.bent[columns[:1]]]), orders
-        )
+        shuffled = self.design.shuffled(np.concatenate([self.rows([target]), self.bent[columns[:1]]]), orders)
         shuffled = self._whitened(shuffled)
         best = np.full((len(orders), self.size), -np.inf)
         for bent, cost in (False, 0), (True, constants.CURVE_COST):
@@ -114,9 +123,9 @@ class Regression(Model):
         left = self._split(child, parents)[1][0]
         genes = np.setdiff1d(np.flatnonzero(self.widths == 1), [child])
         # A factor of a product moves the child's spread, which says where to look when pairs are too many.
-        spread = (self.bent @ np.abs(left))[self.starts[genes]].round(9)
+        spread = self.products(np.abs(left), bent=True)[self.starts[genes]].round(9)
         genes = genes[np.argsort(-spread, kind="stable")[:MOST_PAIRED]]
-        rows = self.straight[self.starts[genes]]
+        rows = self.straight[self.starts[genes]].astype(float, copy=False)
         gains = np.triu(0.5 * (self.design.samples * (rows * left) @ rows.T) ** 2, 1).round(6)
         first, second = np.nonzero(gains > 2 * np.log(self.size))
         best = np.argsort(-gains[first, second], kind="stable")[:3]
@@ -147,7 +156,7 @@ class Regression(Model):
         return evidence
 
     def similarity(self, variable: int) -> Floats:
-        shares = ((unit(self.rows([variable]), self.design) @ self.straight.T) ** 2).sum(axis=0)
+        shares = (self.products(unit(self.rows([variable]), self.design)) ** 2).sum(axis=0)
         return np.sqrt(np.add.reduceat(shares, self.starts[:-1]) / self.widths[variable])
 
     def _effect(self, correlations: Floats) -> float:
@@ -195,8 +204,7 @@ class Regression(Model):
 
     def _shares(self, whitened: Floats, bent: bool = False) -> Floats:
         """The squared product of these rows with every whitened column."""
-        columns = self.bent if bent else self.straight
-        return np.square(self.background.whitened(whitened) @ columns.T * self.stretches[int(bent)])
+        return np.square(self.products(self.background.whitened(whitened), bent) * self.stretches[int(bent)])
 
     def _columns(self, rows: Iterable[int]) -> Ints:
         return np.array([each for row in rows for each in range(*self.starts[row : row + 2])], np.int64)
@@ -213,3 +221,11 @@ class Regression(Model):
         dimensions = np.minimum(self.widths, width)
         fit = -0.5 * self.samples * dimensions * np.log1p(-np.minimum(shares / dimensions, 1 - RIDGE))
         return fit - self.column_cost * width * self.widths
+
+
+def _by_blocks(function: Callable[[Floats], Floats], rows: Floats) -> Floats:
+    """`function` gives a column for each row."""
+    if rows.size < _WORTH_THREADS:
+        return function(rows.astype(float, copy=False))
+    parts = spans(len(rows), max(CACHED // rows.shape[1], 128))
+    return np.hstack(in_threads(lambda part: function(rows[part].astype(float, copy=False)), parts))

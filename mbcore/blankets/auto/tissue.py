@@ -92,7 +92,7 @@ class Tissue(Model):
     def _closest(self, gene: int, apart_from: Ints) -> tuple[list[str], Floats, int]:
         """The gene and those most like it, their rows turned its way, and how many are near copies."""
         whole, firsts = self.variables.whole, self.whole.starts[:-1]
-        correlations = (self.whole.straight @ self.plain.rows([gene])[0])[firsts] * self.whole.is_number
+        correlations = self.whole.products(self.plain.rows([gene])[0])[firsts] * self.whole.is_number
         correlations[
             [whole.target_row, *(whole.position[self.variables.names[each]] for each in apart_from)]
         ] = 0
