@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -100,7 +101,7 @@ def _answer(data: Dataset, options: Namespace) -> str:
 def _graph(data: Dataset, options: Namespace) -> str:
     """`graph` and `pc`."""
     name, method = options.target or data.target, getattr(options, "method", "pc")
-    settings = method_settings(options) | {"target": name and of_kind(name, options)}
+    settings: dict[str, Any] = method_settings(options) | {"target": name and of_kind(name, options)}
     if method == "pc":
         forecast(data, settings)
     knowledge = given_options(options, "required", "forbidden", "tiers")

@@ -110,7 +110,8 @@ def test_names_stay_text_and_stay_with_their_owner(visitor, browser, tmp_path):
     expect(visitor.plot("blanket")).to_contain_text("<b>x</b>")
 
     other = Visitor(browser, visitor.url).open(visitor.page.url.removeprefix(f"{visitor.url}/"))
-    expect(other.answer).to_contain_text("blanket of HR")
+    expect(other.page.get_by_test_id("stAlert")).to_contain_text("another tab or browser")
+    expect(other.answer).to_have_count(0)
     other.leave()
 
 
