@@ -111,9 +111,12 @@ class Visitor:
         return self.settle()
 
     def upload(self, box, file):
+        for folded in self.page.locator(".st-key-folded-boxes details").all()[:1]:
+            if folded.get_attribute("open") is None:
+                folded.locator("summary").first.click()
         self.page.locator(f".st-key-box-{box} input[type=file]").set_input_files(file)
         done = self.page.locator(f".st-key-box-{box} [data-testid=stMarkdown]", has_text=file.name)
-        done.or_(self.page.get_by_test_id("stAlert")).first.wait_for()
+        done.or_(self.page.get_by_test_id("stAlert")).first.wait_for(state="attached")
         return self.settle()
 
     def choose(self, label, option):

@@ -146,3 +146,37 @@ def test_a_click_in_the_volcano_plot_opens_survival_curves(visitor):
     card = visitor.page.get_by_role("dialog")
     expect(card).to_contain_text("Hazard ratio")
     expect(card).to_contain_text("At risk")
+
+
+def test_a_whole_analysis_by_keyboard(visitor, tmp_path):
+    mbcore.example("ecoli70", n=100).frame.to_csv(file := tmp_path / "mine.csv", index=False)
+    page = visitor.open().page
+
+    def press(locator, key="Enter"):
+        for _ in range(60):
+            if locator.first.evaluate("element => element.contains(document.activeElement)"):
+                return page.keyboard.press(key)
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab never reaches {locator}")
+
+    press(page.get_by_role("button", name="Upload your data"))
+    with page.expect_file_chooser() as chooser:
+        press(visitor.settle().page.locator(".st-key-box-source button", has_text="Upload"))
+    chooser.value.set_files(file)
+    expect(visitor.answer).to_contain_text("mine.csv")
+    press(visitor.settle().page.get_by_role("combobox", name="Target"), "l")
+    page.keyboard.type("acZ")
+    page.keyboard.press("Enter")
+    press(visitor.settle().page.get_by_role("button", name="Find the blanket"))
+    expect(visitor.answer).to_contain_text("blanket of lacZ")
+    press(visitor.settle().page.get_by_role("button", name="Download"))
+    with visitor.settle().page.expect_download() as started:
+        press(page.get_by_role("button", name="Table (CSV)"))
+    assert "lacA" in pd.read_csv(started.value.path())["Gene"].tolist()
+    page.keyboard.press("Escape")
+    press(visitor.settle().page.get_by_role("link", name="Ranked genes"))
+    expect(visitor.answer).to_contain_text("ranks")
+    press(visitor.settle().page.get_by_role("textbox", name="Find a gene"), "l")
+    page.keyboard.type("acA\n")
+    press(visitor.settle().page.get_by_role("button", name="Show lacA"))
+    expect(page.get_by_role("dialog")).to_contain_text("lacA against lacZ")

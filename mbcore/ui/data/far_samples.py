@@ -39,8 +39,9 @@ def propose_leaving_out(source: Dataset, study: Study | None) -> None:
     if not far:
         return
     names, spare = list(far), len(study.data.frame) - FEWEST_SAMPLES
-    with st.container(border=True, key="far-samples"):
-        st.markdown(f"**{count(len(far), 'sample')} far from the rest.** {_WHY}")
+    title = f"**{count(len(far), 'sample')} far from the rest:** {plain(listing(names, MOST_NAMED))}"
+    with st.container(key="far-samples"), st.expander(title, icon=":material/warning:"):
+        st.markdown(_WHY)
         for name in names[:MOST_NAMED]:
             _sample(name, far[name], can_go=spare > 0)
         if len(names) > MOST_NAMED:

@@ -50,15 +50,14 @@ def summary(source: Dataset) -> None:
         overview.sentence = describe(source)
     name = f"The {source.name} example" if session().source.example else source.name
     headline(f"{name}: {overview.sentence}")
-    notes(source.notes)
 
 
 def target_and_next_step(source: Dataset, study: Study | None) -> None:
     target = study.target_name if study else session().target_name
-    with st.container(border=True):
-        choices = st.container(horizontal=True)
-        actions = st.container(horizontal=True, vertical_alignment="center")
-    with choices, st.container(width=420):
+    with st.container(border=True, horizontal=True):
+        choices = st.container(width=340, gap="xsmall")
+        actions = st.container(horizontal=True, vertical_alignment="center", key="next-steps")
+    with choices:
         target_control(study.data if study else source, target)
     with actions:
         for place, (name, action) in enumerate(NEXT.items()):

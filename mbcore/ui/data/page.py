@@ -32,10 +32,11 @@ def show() -> None:
     propose_individual(source)
     with st.container(), refusals():
         study = current_study()
-    with st.container(), refusals():
-        propose_leaving_out(source, study)
     with refusals():
         target_and_next_step(source, study)
+    with st.container(), refusals():
+        propose_leaving_out(source, study)
+    notes(source.notes)
 
     views = ["Overview", "Check the reading", "Preparation"]
     view = view_control("data_view", [*views, "Groups"] if session().is_own else views)

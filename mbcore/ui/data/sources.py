@@ -39,6 +39,15 @@ class _Uploaders:
 
 
 def upload_boxes() -> None:
+    """Once the visitor's own data has a target, the boxes have done their work and fold away."""
+    if session().is_own and session().target is not None:
+        with st.container(key="folded-boxes"), st.expander("Add or replace files", type="compact"):
+            _boxes()
+    else:
+        _boxes()
+
+
+def _boxes() -> None:
     for column, role in zip(st.columns(2), ("source", "samples"), strict=True):
         with column:
             _box(role, several=True)

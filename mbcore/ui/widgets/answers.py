@@ -14,14 +14,16 @@ from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
 
 _ID = re.compile(r"\d+(_.*)?$|ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P|MIMAT\d|.*_at$")
+_KEYBOARD = Path(__file__).with_name("keyboard.html")
 _NAME_CLICKS = Path(__file__).with_name("name_clicks.html")
 _NEEDLESS_BUTTONS = ["toImage", "autoScale2d"]  # Download saves a better figure, and Reset does the other
 _FEW_NOTES = 3
 
 
 def headline(sentence: str) -> None:
-    with st.container(key="answer"):
+    with st.container(key="answer", gap=None):
         st.markdown(plain(sentence))
+        st.html(_KEYBOARD, unsafe_allow_javascript=True)
 
 
 def chart(

@@ -21,20 +21,21 @@ def table(
     columns: Columns | None = None,
     **looks: Any,
 ) -> None:
-    """A table in which a click on a row opens the card of the genes in its `opens` columns.
+    """A table in which a click on a name in the `opens` columns opens the card of that row's genes.
 
     `columns` are those of the answer that the rows come from.
     """
-    key = f"table-{name}"  # a new one for each card would undo the visitor's sort
-
-    def open_card() -> None:
-        for row, _ in st.session_state[key].selection.cells:
-            session().open_card(rows.iloc[row][list(opens)])
-
     config = {each: _config(column(each, columns or {})) for each in rows}
-    looks = {"column_config": config, "placeholder": "", **looks}
-    on_select: Any = open_card if opens else "ignore"
-    st.dataframe(rows, hide_index=True, key=key, on_select=on_select, selection_mode="single-cell", **looks)
+
+    def open_card(key: str) -> None:
+        session().open_card(rows.iloc[st.session_state[key].row][list(opens)])
+
+    for each in opens:  # buttons, since a selection can be cleared only with the visitor's sort
+        title, key = column(each, columns or {}).title, f"open-{name}-{each}"
+        config[each] = st.column_config.ButtonColumn(
+            title, alignment="left", type="tertiary", on_click=open_card, args=(key,), key=key
+        )
+    st.dataframe(rows, hide_index=True, key=f"table-{name}", column_config=config, placeholder="", **looks)
 
 
 def _config(shown: Column) -> Any:
@@ -56,8 +57,13 @@ def searchable_table(
 ) -> None:
     """`data` is the prepared data, which knows the ids that the genes had."""
     hint = "Name, id or description"
-    if text := st.text_input("Find a gene", key=f"search-{name}", placeholder=hint, width=320).strip():
-        genes = rows[list(opens)]
-        found = search(text, data or session().source.data, pd.unique(genes.to_numpy().ravel()))
-        rows = rows[genes.isin(found).any(axis=1)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if text := st.text_input("Find a gene", key=f"search-{name}", placeholder=hint, width=320).strip():
+            genes = rows[list(opens)]
+            found = search(text, data or session().source.data, pd.unique(genes.to_numpy().ravel()))
+            rows = rows[genes.isin(found).any(axis=1)]
+            if found:  # the keyboard's way to a card
+                st.button(
+                    f"Show {plain(found[0])}", f"show-{name}", on_click=session().open_card, args=(found[:1],)
+                )
     table(rows, name, opens=opens, **looks)
