@@ -69,7 +69,7 @@ class Dataset:
     steps: dict[str, Step] = field(default_factory=dict)  # by `prepare`'s keyword, if it changed anything
     adjusted: list[str] = field(default_factory=list)  # covariates whose effect `prepare` removed
     individual: str | None = None  # the annotation that says which samples are of one patient or donor
-    design: Design | None = None  # of those two, if either is given
+    design: Design | None = None  # of those two, and of the library sizes of single cells
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self.frame):,} samples, {len(self.genes):,} genes>"

@@ -199,6 +199,10 @@ def _why_untestable(variables: Variables) -> str:
     name, dataset = variables.names[variables.target_row], variables.dataset
     if not dataset.design:
         return f"The target {name} varies only by rounding error. Choose a target that varies."
+    if not dataset.adjusted and not dataset.individual:
+        return (
+            f"Library size determines {name}. Choose another target, or switch off the counting noise step."
+        )
     if not dataset.adjusted:
         return f"The target {name} cannot be compared once each {dataset.individual} counts only once."
     return (
@@ -225,7 +229,9 @@ def _require_samples(samples: int, under: Variables | None = None) -> None:
 
 
 def _factors(variables: Variables) -> str:
-    return listing(dict.fromkeys(filter(None, [*variables.dataset.adjusted, variables.dataset.individual])))
+    dataset = variables.dataset
+    depth = "library size" if "depth" in dataset.steps and not dataset.individual else None
+    return listing(dict.fromkeys(filter(None, [*dataset.adjusted, dataset.individual, depth])))
 
 
 def _noted(variables: Variables, note: str) -> Variables:

@@ -325,3 +325,24 @@ def test_any_table_is_prepared_or_refused(values, scale, target, filter):
     genes = prepared.frame[[gene for gene in prepared.genes if gene != target]]
     assert not filter or prepared.scale == "simulated values" or np.isfinite(genes.to_numpy(float)).all()
     assert {*prepared.genes, *prepared.untouched} == set(named(values))
+
+
+@pytest.fixture(scope="module")
+def shallow_cells():
+    frame = counts(n=3000, p=600, mean=0.3)[0]
+    return prepare(frame, genes=list(frame.columns[:60]))
+
+
+@pytest.mark.parametrize("test", ["fisher-z", "rank"])
+def test_independent_genes_of_thousands_of_cells_are_linked_only_by_chance(shallow_cells, test):
+    by_chance = 0.005 * 60 * 59 / 2
+    assert len(pc(shallow_cells, test=test).edges) < 2.5 * by_chance
+    assert len(pc(replace(shallow_cells, design=None), test="rank").edges) > 8 * by_chance
+
+
+def test_groups_of_library_size_join_a_batch_and_outlast_a_second_call():
+    frame = counts(n=900, p=500, mean=0.3)[0].assign(batch=[*"abc"] * 300)
+    once = prepare(frame, adjust=["batch"])
+    assert once.design.df == prepare(once, top=20).design.df == 900 - 30 - 2
+    assert "depth" not in prepare(frame, individual="batch").steps
+    assert "depth" not in prepare(counts(n=900, p=500)[0]).steps

@@ -31,7 +31,7 @@ STEPS = {
             "steady",
             "Even out counting noise",
             "Small counts from a shallow library are the least certain, so they are drawn towards the "
-            "gene's average. Large counts barely move.",
+            "gene's average. Large counts barely move. Single cells are compared with others of like depth.",
         ),
         _switch(
             "log",

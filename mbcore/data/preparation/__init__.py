@@ -138,7 +138,9 @@ def prepare(
     progress.report(0.3, "normalising")
     if sizes is not None:
         steps["normalise"] = depth.normalise(table, sizes)
-        steps["steady"] = depth.steady(table, sizes, progress) if steady and scale == COUNTS else None
+        if steady and scale == COUNTS:
+            steps["depth"] = depth.compare_alike(table, sizes, len(given.genes))
+            steps["steady"] = depth.steady(table, sizes, progress)
         scale = ABUNDANCES if scale == COUNTS else scale
     if log and scale in UNLOGGED:
         steps["log"], scale = depth.take_logs(table, progress), LOGGED

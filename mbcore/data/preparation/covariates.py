@@ -117,6 +117,8 @@ def with_design(dataset: Dataset) -> tuple[Dataset, Step | None]:
     if not dataset.adjusted and not dataset.individual:
         return dataset, None
     design = _design(dataset)
+    if "depth" in dataset.steps and dataset.design and not dataset.individual:
+        design = design.blocked_by(dataset.design.blocks)  # by library size, from an earlier `prepare`
     if dataset.adjusted and design.effective_samples < FEWEST_SAMPLES:
         raise DataError(
             f"Adjusting for {listing(dataset.adjusted)} would use up {design.basis.shape[1] - 1:,} of the "
