@@ -20,6 +20,7 @@ from mbcore.blankets.result import (
 )
 from mbcore.blankets.screening import screened
 from mbcore.core.errors import DataError
+from mbcore.core.memory import LARGE_TABLE
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.declaration import Method, choose, unused_options
 from mbcore.core.notes import Caveat
@@ -27,7 +28,6 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import FEW_SAMPLES
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
-from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.rankers.problem import pose
@@ -82,7 +82,7 @@ def blanket(
     unused = unused_options(options, [declared], BLANKETS.values())
     settings = declared.settings(options)
     variables = encode(data, target).among(among)
-    if method == "auto" and variables.values.size > MOST_DENSE:
+    if method == "auto" and variables.values.size > LARGE_TABLE:
         variables = variables if variables.wider else screened(variables)
         variables = variables.in_standard_order()  # as it would itself, but here the old order is freed
     found = blanket_by(declared, variables, settings, progress or Progress())

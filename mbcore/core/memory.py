@@ -10,6 +10,7 @@ from mbcore.core.errors import DataError
 
 MEMBERSHIP = Path("/proc/self/cgroup")
 GROUPS = Path("/sys/fs/cgroup")
+LARGE_TABLE = 20_000_000  # values, from which it is worth some trouble to spare a copy
 _TRIFLING_BYTES = 5e7  # not worth asking the system about
 # By the controller named in MEMBERSHIP, which is none in cgroup v2: the file of the limit, that of the use,
 # and the prefix of the statistics that include nested groups.

@@ -10,6 +10,7 @@ import pandas as pd
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
+from mbcore.core.memory import LARGE_TABLE
 from mbcore.core.notes import DataNote, Note
 from mbcore.core.result import FEW_SAMPLES, Basis
 from mbcore.core.text import count, listing
@@ -17,7 +18,6 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.design import Design, indicators
 from mbcore.data.numeric import few_whole_numbers, recode
 from mbcore.data.scale import CODES, guess_scale
-from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.targets import MOST_CLASSES, Target
 
 
@@ -159,7 +159,7 @@ class Variables:
 
     def in_standard_order(self) -> "Variables":
         order = self.whole.standard_order()
-        is_done = self.values.size > MOST_DENSE and (order == np.arange(len(order))).all()
+        is_done = self.values.size > LARGE_TABLE and (order == np.arange(len(order))).all()
         return self if is_done else self._in_order(order)
 
     def _in_order(self, order: Ints) -> "Variables":

@@ -14,7 +14,7 @@ from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
-from mbcore.data.preparation.covariates import as_list
+from mbcore.data.preparation.covariates import as_list, without_depth
 from mbcore.data.targets import Survival, Target
 from mbcore.data.targets.labels import labelled, labels_in
 from mbcore.data.variables import Variables
@@ -88,7 +88,12 @@ def panel(
     """
     size, progress = PANEL_SIZE.check(size), progress or Progress()
     among = None if among is None else as_list(among)
-    variables = encode(data, target).among(among).without_copies().in_standard_order()
+    variables = (
+        encode(without_depth(data) if isinstance(data, Dataset) else data, target)
+        .among(among)
+        .without_copies()
+        .in_standard_order()
+    )
     outcome = _outcome(variables)
     terms, values = _terms(variables)
     features = ((values - terms[["mean"]].to_numpy()) / terms[["sd"]].to_numpy()).clip(-CAP, CAP)

@@ -13,6 +13,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.design import Design
 from mbcore.data.preparation import prepare
+from mbcore.data.preparation.covariates import without_depth
 from mbcore.data.sparse import sparse_names
 from mbcore.data.targets import Classes, Contrast, Ordered, Quantity, Survival, Target, as_target
 from mbcore.data.targets.labels import labelled, labels_in
@@ -233,7 +234,7 @@ class Panel(Scored):
 
     def _outcome_in(self, cohort: Dataset, target: Target) -> tuple[Outcome, Ints]:
         """Of the samples that have one, and their positions."""
-        design = cohort.design or Design.independent(len(cohort.frame))
+        design = without_depth(cohort).design or Design.independent(len(cohort.frame))
         outcome: Outcome
         if self.measure == C_INDEX and isinstance(target, Survival):
             time, events = target.follow_up(cohort)

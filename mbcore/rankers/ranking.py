@@ -9,6 +9,7 @@ import pandas as pd
 
 from mbcore.core.compute import serial_blas
 from mbcore.core.errors import DataError
+from mbcore.core.memory import LARGE_TABLE
 from mbcore.core.methods.declaration import Method, choose, unused_options
 from mbcore.core.methods.rankers import EPSILON, INCD, MODERATED, RANKERS
 from mbcore.core.notes import Caveat
@@ -16,7 +17,6 @@ from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
-from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.rankers import exccd
@@ -91,7 +91,7 @@ def rank(
     unused = unused_options(options, [declared], RANKERS.values())
     settings = declared.settings(options)
     variables = encode(data, target).among(among)
-    if declared.name == "exccd" and variables.values.size > MOST_DENSE and not variables.few:
+    if declared.name == "exccd" and variables.values.size > LARGE_TABLE and not variables.few:
         pose(variables, overwrite=True)  # ExcCD reads nothing else, and another copy would take gigabytes
     ranking = rank_by(declared, variables, settings, progress or Progress())
     ranking.notes.extend(unused)

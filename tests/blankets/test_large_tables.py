@@ -12,7 +12,7 @@ from mbcore.data.encoding import encode
 @pytest.fixture
 def all_are_large(monkeypatch):
     for module in ("blankets.recovery", "blankets.auto.regression", "data.variables"):
-        monkeypatch.setattr(f"mbcore.{module}.MOST_DENSE", 0)
+        monkeypatch.setattr(f"mbcore.{module}.LARGE_TABLE", 0)
     monkeypatch.setattr("mbcore.blankets.auto.regression._WORTH_THREADS", 0)
 
 

@@ -344,5 +344,6 @@ def test_groups_of_library_size_join_a_batch_and_outlast_a_second_call():
     frame = counts(n=900, p=500, mean=0.3)[0].assign(batch=[*"abc"] * 300)
     once = prepare(frame, adjust=["batch"])
     assert once.design.df == prepare(once, top=20).design.df == 900 - 30 - 2
+    pd.testing.assert_frame_equal(prepare(once, adjust=["batch"]).frame, once.frame)
     assert "depth" not in prepare(frame, individual="batch").steps
     assert "depth" not in prepare(counts(n=900, p=500)[0]).steps

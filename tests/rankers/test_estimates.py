@@ -109,7 +109,7 @@ def test_samples_beyond_the_most_groups_are_counted(monkeypatch):
 def test_sparing_a_copy_changes_neither_the_ranking_nor_the_table(monkeypatch, name):
     data = example(name, n=200)
     before, usual = data.frame.copy(), rank(data, data.target)
-    monkeypatch.setattr("mbcore.rankers.ranking.MOST_DENSE", 0)
+    monkeypatch.setattr("mbcore.rankers.ranking.LARGE_TABLE", 0)
     spared = rank(data, data.target)
     assert spared.table.equals(usual.table) and spared.signal == usual.signal and data.frame.equals(before)
 

@@ -18,8 +18,8 @@ from mbcore.blankets.auto.families import MOST_PARENTS, Extend
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import Model
 from mbcore.core.compute import CACHED, Floats, Ints, in_threads, spans
+from mbcore.core.memory import LARGE_TABLE
 from mbcore.data.features import contrasts, measurements, unit
-from mbcore.data.sparse import MOST_DENSE
 from mbcore.data.variables import Variables
 
 MOST_PAIRED = 1000  # genes whose every pair is tried as a product
@@ -47,7 +47,7 @@ class Regression(Model):
         self.widths[list(classes)] = [len(rows) for rows in classes.values()]
         self.starts = np.append(0, self.widths.cumsum())
         # A very large table is stored in single precision. `rows` and `products` work in double.
-        stored = np.float32 if values.size > MOST_DENSE else np.float64
+        stored = np.float32 if values.size > LARGE_TABLE else np.float64
         self.straight = np.empty((self.starts[-1], design.samples), stored)
         self.bent = np.zeros_like(self.straight)  # distance from the middle, which squares and products move
         numbers = np.flatnonzero(self.is_number)

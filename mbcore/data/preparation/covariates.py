@@ -136,9 +136,18 @@ def with_design(dataset: Dataset) -> tuple[Dataset, Step | None]:
     return dataset.take(~lone), Step({"left out": len(names)}, text)
 
 
+def without_depth(dataset: Dataset) -> Dataset:
+    """With the design of its annotations alone. Groups of library size serve tests, and change no value."""
+    if "depth" not in dataset.steps:
+        return dataset
+    steps = {name: step for name, step in dataset.steps.items() if name != "depth"}
+    design = _design(dataset) if dataset.adjusted or dataset.individual else None
+    return replace(dataset, design=design, steps=steps)
+
+
 def remove_effects(table: WorkingTable, progress: Progress) -> Step | None:
     """Replace each gene by its mean plus its residual from a linear fit on the covariates."""
-    dataset, design = table.dataset, table.dataset.design
+    dataset, design = table.dataset, without_depth(table.dataset).design
     if not table.names or design is None:  # categories are adjusted by the methods
         return None
 

@@ -183,13 +183,14 @@ def compare_alike(table: WorkingTable, sizes: Floats, measured: int) -> Step | N
     edges = np.quantile(sizes, np.arange(1, groups) / groups)
     blocks = pd.factorize(np.searchsorted(edges, sizes))[0]
     design = (dataset.design or Design.independent(len(sizes))).blocked_by(blocks)
-    table.dataset = replace(dataset, design=design)
     groups = int(blocks.max()) + 1
     text = (
         f"Cells are compared within {count(groups, 'group')} of like library size, "
         "since a deeper cell detects more of every gene."
     )
-    return Step({"groups": groups}, text)
+    step = Step({"groups": groups}, text)
+    table.dataset = replace(dataset, design=design, steps=dataset.steps | {"depth": step})
+    return step
 
 
 def steady(table: WorkingTable, sizes: Floats, progress: Progress) -> Step | None:
