@@ -58,8 +58,8 @@ def _ties(variables: Variables, samples: Ints) -> Floats:
     design = variables.design.take(samples)
     terms = unit(indicators(target) if variables.levels[variables.target_row] else target[None], design)
 
-    some = np.delete(np.arange(len(variables.names)), variables.target_row)
-    some = unit(variables.values[np.ix_(some[:: len(some) // FEWEST_GENES], samples)], design)
+    others = np.delete(np.arange(len(variables.names)), variables.target_row)
+    some = unit(variables.values[np.ix_(others[:: len(others) // FEWEST_GENES], samples)], design)
     factors = randomized_svd(some, min(_MOST_FACTORS, len(samples) // 8, len(some) // 8), random_state=0)[2]
     beyond = unit(terms - terms @ factors.T @ factors, design)
 

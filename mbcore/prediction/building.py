@@ -88,12 +88,8 @@ def panel(
     """
     size, progress = PANEL_SIZE.check(size), progress or Progress()
     among = None if among is None else as_list(among)
-    variables = (
-        encode(without_depth(data) if isinstance(data, Dataset) else data, target)
-        .among(among)
-        .without_copies()
-        .in_standard_order()
-    )
+    data = without_depth(data) if isinstance(data, Dataset) else data
+    variables = encode(data, target).among(among).without_copies().in_standard_order()
     outcome = _outcome(variables)
     terms, values = _terms(variables)
     features = ((values - terms[["mean"]].to_numpy()) / terms[["sd"]].to_numpy()).clip(-CAP, CAP)

@@ -106,7 +106,7 @@ def pose(variables: Variables, *, overwrite: bool = False) -> Problem:
     for gene, row in zip(coded, codes, strict=True):
         values[gene], sizes = row, np.bincount(row.astype(int))
         mismatch[gene] = 2 * n * (n - 1) / (n * n - sizes @ sizes)
-    for gene in np.flatnonzero(variables.levels[genes] == 2):
+    for gene in np.flatnonzero(variables.levels[genes] == 2).tolist():
         # The first sample's level is the lower, as in the codes above.
         values[gene] *= 1 if values[gene, 0] == values[gene].min() else -1
     families = np.arange(len(variables.names))

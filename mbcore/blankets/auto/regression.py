@@ -223,7 +223,7 @@ class Regression(Model):
         return fit - self.column_cost * width * self.widths
 
 
-def _by_blocks(function: Callable[[Floats], Floats], rows: Floats) -> Floats:
+def _by_blocks(function: Callable[[Floats], Floats], rows: np.ndarray) -> Floats:
     """`function` gives a column for each row."""
     if rows.size < _WORTH_THREADS:
         return function(rows.astype(float, copy=False))
