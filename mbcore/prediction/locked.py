@@ -39,7 +39,7 @@ class LockedModel:
     def apply(self, other: Dataset) -> tuple[Floats, list[str], list[Note]]:
         """Outputs × samples, the genes that are missing, and notes."""
         values = self._values(other)
-        present = np.isfinite(values).any(axis=1)
+        present = np.isfinite(values).sum(axis=1) > 0
         missing = list(dict.fromkeys(self.terms["gene"][~present]))
         if not present.any():
             raise DataError(

@@ -141,7 +141,7 @@ class Regression(Model):
         scales = np.sqrt(gram.diagonal().clip(RIDGE) / left.diagonal().clip(RIDGE))
         gram = left * np.outer(scales, scales)
         np.fill_diagonal(gram, 1 + RIDGE)
-        link_cost = 0.5 * np.log(1 + self.samples * self._effect(gram[: starts[-1], : starts[-1]]))
+        link_cost = 0.5 * np.log(1 + self.samples * self._effect(gram, starts))
         term_cost = self.column_cost + constants.TERM_COST
 
         def evidence(child: int, parents: Ints) -> Floats:
@@ -159,9 +159,16 @@ class Regression(Model):
         shares = (self.products(unit(self.rows([variable]), self.design)) ** 2).sum(axis=0)
         return np.sqrt(np.add.reduceat(shares, self.starts[:-1]) / self.widths[variable])
 
-    def _effect(self, correlations: Floats) -> float:
+    def _effect(self, gram: Floats, starts: Ints) -> float:
         """A typical link's signal over noise. Among weak links, a weak link is less of a surprise."""
-        closest = np.sort(correlations**2)[:, -2]
+        # A link with a category is spread over its contrasts, each of which alone would pass for weak.
+        firsts, widths = starts[:-1], np.diff(starts)
+        squares = np.square(gram[: starts[-1], : starts[-1]])
+        shares = np.add.reduceat(np.add.reduceat(squares, firsts, axis=0), firsts, axis=1)
+        further = np.outer(widths, widths) - 1
+        shares -= (further + 2 * np.sqrt(further * np.log(self.size))) / self.samples  # the luckiest gene's
+        np.fill_diagonal(shares, 0)
+        closest = (shares / np.minimum.outer(widths, widths)).max(axis=1).clip(0, 1).repeat(widths)
         by_chance = (2 * np.log(len(closest)) + 2) / self.samples  # about the best of one variable's links
         if closest.max() < 2 * by_chance:  # the best of all links; such a table may be nothing but noise
             return 1
