@@ -184,3 +184,23 @@ def test_a_real_signal_beats_the_baseline_in_any_row_order(wide):
 def test_too_few_samples_to_hold_out_are_refused(wide):
     with pytest.raises(DataError, match="too few to hold some out"):
         cross_validate(wide.head(12), "g0")
+
+
+def test_intervals_stay_within_what_the_score_can_be(data):
+    answers = iter([{"G2"}, {"G2"}, {"G3"}])
+    result = compare(data, {"G1": ["G2"]}, {"lucky": lambda *_: next(answers)}, [20], repeats=3)
+    assert result.summary()[["low", "mean", "high"]].iloc[0].tolist() == pytest.approx([0, 200 / 3, 100])
+
+
+def test_the_verdict_names_no_winner_when_none_found_the_genes(data):
+    methods = {"scatter": lambda sample, target: set(sample.genes) - {target}, "wrong": lambda *_: {"G3"}}
+    verdict = compare(data, {"G1": ["G2"]}, methods, [20], repeats=3).verdict
+    assert "none of the methods found the true genes" in verdict and "scatter" not in verdict
+
+
+def test_without_a_target_several_are_taken_from_few_links_to_many(data):
+    targets = compare(replace(data, target=None), methods=["correlation"], sizes=[20], repeats=1).table[
+        "target"
+    ]
+    links = [data.truth.degree[target] for target in targets]
+    assert targets.nunique() == 5 and links == sorted(links) and 0 < links[0] < links[-1]

@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+from dataclasses import replace
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -117,3 +119,15 @@ def test_the_code_repeats_a_subset_and_the_kind_of_target(tmp_path):
     exec((tmp_path / "code.py").read_text(encoding="utf-8"), namespace)
     assert namespace["data"].frame.index.equals(data.frame.index)
     assert "mbcore.Quantity(name='lacZ')" in (tmp_path / "code.py").read_text(encoding="utf-8")
+
+
+def test_a_graph_headed_as_on_screen_reads_back(tmp_path):
+    data = mbcore.example("ecoli70", n=500)
+    data.frame.rename(index="s{}".format).to_csv(file := tmp_path / "genes.csv", index_label="sample")
+    answer, arrows = present(mbcore.pc(data), data), []
+    assert {"directed", "undirected"} <= set(answer.table["kind"])
+    for with_titles, extension in product([False, True], ["csv", "xlsx"]):
+        links = tmp_path / f"links.{extension}"
+        links.write_bytes(FORMATS[extension].write(replace(answer, with_titles=with_titles)))
+        arrows.append(set(mbcore.read(file, truth=links).truth.edges))
+    assert arrows == [arrows[0]] * 4 and len(arrows[0]) > len(answer.table)

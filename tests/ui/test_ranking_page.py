@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import mbcore
+
 
 def answer(app):
     return " ".join(each.value for each in app.main.markdown).replace("\\", "").replace("\u2060", "")
@@ -39,3 +41,15 @@ def test_a_follow_up_time_is_a_quantity_only_on_request(open_link):
     app = open_link("Ranked genes", example="leukemia-relapse")
     assert "survival (relapse_days)" in answer(app)
     assert "highest for relapse_days" in answer(app.radio[0].set_value("A quantity").run())
+
+
+def test_the_slider_is_locked_at_the_epsilon_that_cross_validation_chose(open_link):
+    (slider,) = open_link("Ranked genes", example="ecoli70", n="100", cv="True").select_slider
+    chosen = mbcore.rank(mbcore.prepare(mbcore.example("ecoli70", n=100)), "lacZ", epsilon="cv")
+    assert slider.disabled and slider.value == chosen.parameters["epsilon"] != 1e-4
+
+
+def test_a_gene_is_found_by_its_original_id(open_link):
+    app = open_link("Ranked genes", example="leukemia")
+    found = app.text_input(key="search-ranking").set_value("X95735_at").run().dataframe[0].value
+    assert found["gene"].tolist() == ["ZYX"]

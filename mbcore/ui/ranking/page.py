@@ -55,7 +55,7 @@ def _differences(study: Study, alone: Differential, view: str, heading: Any) -> 
     answer = differential_answer(alone, study.data, found)
     if view == HEAT_MAP:
         answer = with_heat_map(answer)
-    lines = [*alone.notes]
+    lines: list[str] = [*alone.notes]
     if alone.few:
         lines.append(f"{alone.samples} samples show which genes differ, but not which are directly tied.")
     if len(alone.classes) > 2:

@@ -59,13 +59,13 @@ def id_notes(genes: list[str]) -> list[str]:
     """A hint, if the visitor's genes go by ids that few can read."""
     if session().source.example or not genes or not all(map(_ID.match, genes[:10])):
         return []
-    return ["These names are ids. To see symbols, use Add gene symbols on the Data page."]
+    return ["These names are ids. For symbols, go to Data → Add or replace files → Add gene symbols."]
 
 
 def notes(lines: Iterable[str]) -> None:
     """Among many, a result's notes on how it was made are folded away. Its caveats never are."""
     given = [line for line in dict.fromkeys(lines) if line]
-    routine = [line for line in given if isinstance(line, Note) and not isinstance(line, Caveat)]
+    routine: list[str] = [line for line in given if isinstance(line, Note) and not isinstance(line, Caveat)]
     folded = routine if len(given) > _FEW_NOTES and len(routine) > 1 else []
     _captions([line for line in given if line not in folded])
     if folded:
