@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.compute import CACHED, Floats, Ints, jit, spans
 from mbcore.core.internals import column_array
 from mbcore.core.memory import require_memory
 
 _PLAIN = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
 _SMALL = 256
+_FEW_COLUMNS = 64  # are quicker to read one by one
 
 
 def is_number(dtype: object) -> bool:
@@ -19,19 +20,18 @@ def is_number(dtype: object) -> bool:
 
 def as_rows(frame: pd.DataFrame, names: list[str], skip: str | None) -> tuple[Floats, np.ndarray]:
     """The named columns as rows of numbers, and which of them are category codes, with −1 for a gap."""
-    rows = np.arange(len(names)) if skip is None else np.delete(np.arange(len(names)), names.index(skip))
-    places = frame.columns.get_indexer(names)
-    rows = rows[np.argsort(places[rows])]  # reading in the table's own order is kinder to the cache
-    plain = np.array([type(dtype) in _PLAIN for dtype in frame.dtypes.tolist()], bool)[places[rows]]
     advice = "Prepare the data first, and keep fewer genes or samples."
     require_memory(8 * len(names) * len(frame), f"A table of {len(frame):,} × {len(names):,}", advice)
     values, is_category = np.empty((len(names), len(frame))), np.zeros(len(names), bool)
-    numbers, step = rows[plain], 1 + 2**18 // max(len(frame), 1)
-    for start in range(0, len(numbers), step):  # bounds the copy
-        chunk = numbers[start : start + step]
-        values[chunk] = frame.take(places[chunk], axis=1).to_numpy(float).T
-    for row, place in zip(rows[~plain].tolist(), places[rows[~plain]].tolist(), strict=True):
+    rows = np.arange(len(names)) if skip is None else np.delete(np.arange(len(names)), names.index(skip))
+    places = frame.columns.get_indexer(np.array(names, object))
+    if len(names) > _FEW_COLUMNS:
+        rows = _copy_numbers(frame, places, rows, values)
+    for row, place in zip(rows.tolist(), places[rows].tolist(), strict=True):
         column = column_array(frame, place)
+        if type(column.dtype) in _PLAIN:
+            values[row] = column
+            continue
         if not isinstance(column, pd.Categorical):
             inferred = pd.Series(column).infer_objects()
             if is_number(inferred.dtype):
@@ -39,6 +39,16 @@ def as_rows(frame: pd.DataFrame, names: list[str], skip: str | None) -> tuple[Fl
                 continue
         values[row], is_category[row] = codes_of(column), True
     return values, is_category
+
+
+def _copy_numbers(frame: pd.DataFrame, places: Ints, rows: Ints, values: Floats) -> Ints:
+    """Fill, many at a time, those of these rows whose columns are plain numbers. Return the others."""
+    rows = rows[np.argsort(places[rows])]  # reading in the table's own order is kinder to the cache
+    plain = np.array([type(dtype) in _PLAIN for dtype in frame.dtypes.tolist()], bool)[places[rows]]
+    numbers = rows[plain]
+    for part in spans(len(numbers), CACHED // max(len(frame), 1)):
+        values[numbers[part]] = frame.take(places[numbers[part]], axis=1).to_numpy(float).T
+    return rows[~plain]
 
 
 def codes_of(labels: Any) -> np.ndarray:
