@@ -118,7 +118,9 @@ def _picture(study: Study, found: Blanket, answer: Answer) -> None:
 
 
 def _method_advice(study: Study, found: Blanket) -> str:
-    factors: int | None = found.factors
+    if found.factors:  # its own note says so
+        return ""
+    factors = None
     if found.method != "auto" and not found.few:
         factors = study.run("factors", _count_factors, doing="Looking for hidden factors")
     return advice(found.effective_samples, found.samples, factors or 0)

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mbcore.core.methods.panels import PANEL_SIZE
+from mbcore.core.notes import Caveat
 from mbcore.export.answer import Answer, present
 from mbcore.export.answers.panel import with_validation
 from mbcore.figures.panel import size_figure
@@ -56,6 +57,7 @@ def show_panel(study: Study, heading: Any) -> None:
         lead_with(answer, "panel")
     with picture:
         chart(answer.figure(), "panel")
+        notes(note for note in answer.result.notes if isinstance(note, Caveat) and note not in found.notes)
     show_card(study)
 
 
