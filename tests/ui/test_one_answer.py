@@ -57,7 +57,8 @@ class View:
         self.sheets = pd.read_excel(io.BytesIO(self.files["xlsx"]), None, keep_default_na=False, na_values="")
         self.about, self.glossary = self.sheets.pop("About")["About"].tolist(), self.sheets.pop("Columns")
         self.traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
-        self.tables = [_as_headed(each) for each in app.dataframe if "label" in each.proto.columns]
+        read_only = [each for each in app.dataframe if not each.proto.editing_mode]
+        self.tables = [_as_headed(each) for each in read_only if "label" in each.proto.columns]
 
     def in_python(self, table):
         return table.rename(columns=dict(self.glossary[["On screen", "In Python"]].to_numpy()))
