@@ -22,7 +22,7 @@ CAUSES = ["g0", "g1", "g2", "g3"]
 
 
 def single_cells(cells: int, genes: int) -> tuple[Any, pd.DataFrame]:
-    """Counts of which 5% are not zero. Each cell type has its markers, and `CAUSES` drive a response."""
+    """Counts of which 6.5% are not zero. Each cell type has markers, and `CAUSES` drive a response."""
     random = np.random.default_rng(0)
     levels = random.lognormal(0, 1.5, genes) * 0.024
     levels[: len(CAUSES)] = 0.1  # too weak to be among the most variable genes
