@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import mbcore
 from mbcore.cli import main
+from scripts import api_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,3 +39,13 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", re.sub(r"`[^`]*`", "", TEXTS[page]))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_api_page_is_current():
+    assert api_page.PAGE.read_text(encoding="utf-8") == api_page.page(), "run python -m scripts.api_page"
+
+
+@pytest.mark.parametrize("name", [name for name in mbcore.__all__ if name.islower()])
+def test_a_public_function_explains_itself(name):
+    text = getattr(mbcore, name).__doc__
+    assert [each for each in ("Parameters\n", "Examples\n") if each not in text] == []
