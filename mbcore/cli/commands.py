@@ -164,7 +164,7 @@ def _batch(data: Dataset, options: Namespace) -> str:
 def _compare(data: Dataset, options: Namespace) -> str:
     settings = method_settings(options, "methods", "sizes", "repeats", "seed", "executor", "journal")
     targets = [of_kind(name, options) for name in target_names(data, options) or filter(None, [data.target])]
-    result = mbcore.compare(data, targets, **settings)
+    result = mbcore.compare(data, targets or None, **settings)
     saved = _save(present(result, data), options, _interruption(result))
     return _printout(result.verdict, result.summary().round(1), [*data.notes, *result.notes, *saved])
 

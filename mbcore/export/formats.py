@@ -19,6 +19,7 @@ from mbcore.export.destination import write_whole
 from mbcore.export.report import report
 from mbcore.export.snippet import snippet
 from mbcore.export.study import SavedStudy, study_bytes
+from mbcore.figures import theme
 
 
 class Format(NamedTuple):
@@ -60,12 +61,12 @@ def _image(extension: str, answer: Answer) -> bytes:
     import kaleido
     from kaleido.errors import ChromeNotFoundError
 
-    figure = answer.figure()
+    figure = answer.figure().update_layout(theme.ON_PAPER)
     size = {
         "format": extension,
-        "width": 1000,
+        "width": theme.WIDTH,
         "height": figure.layout.height,
-        "scale": 3 if extension == "png" else 1,
+        "scale": theme.PNG_SCALE if extension == "png" else 1,
     }
     try:
         return kaleido.calc_fig_sync(figure, opts=size, kopts={"mathjax": False})  # MathJax would be fetched

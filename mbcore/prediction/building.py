@@ -203,6 +203,9 @@ def _locked(final: Fit, terms: pd.DataFrame, values: Floats, variables: Variable
     rows, data = final.path.rows[: final.size], variables.dataset
     chosen = terms.iloc[rows].reset_index(drop=True)
     chosen["symbol"] = [describe(gene, data).symbol for gene in chosen["gene"]]
+    # The probes that the genes were named from. A bare number could be another table's row number.
+    probes = {gene: probe for probe, gene in reversed(data.symbols.items()) if not probe.isdigit()}
+    chosen["id"] = [probes.get(gene, gene) for gene in chosen["gene"]]
     numbers = terms[terms["level"] == ""].set_index("gene")[["mean", "sd"]]
     labels = final.outcome.labels if isinstance(final.outcome, ClassOutcome) else []
     landmarks = numbers[

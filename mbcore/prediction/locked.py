@@ -27,7 +27,7 @@ _SAME_SPREAD = 1.5  # the most that its standard deviations differ by
 class LockedModel:
     """Predictions are `intercepts + coefficients @ z`, with z each term's capped standard score."""
 
-    terms: pd.DataFrame  # gene, level (for a category's indicator, else ""), symbol, mean, sd
+    terms: pd.DataFrame  # gene, level (for a category's indicator, else ""), symbol, id, mean, sd
     intercepts: Floats
     coefficients: Floats  # outputs × terms
     training: Floats  # terms × samples
@@ -72,7 +72,9 @@ class LockedModel:
         """Terms × samples, with NaN for whatever was not measured."""
         values = np.full((len(self.terms), len(other.frame)), np.nan)
         for row, term in enumerate(self.terms.itertuples()):
-            if (name := column_named(other, term.gene, term.symbol)) is None:
+            probe = getattr(term, "id", term.gene)  # a saved panel need not have this column
+            name = column_named(other, term.gene, term.symbol) or column_named(other, probe, "")
+            if name is None:
                 continue
             column = (other.frame if name in other.frame else other.untouched)[name]
             if term.level:

@@ -111,6 +111,6 @@ def study_sidebar(*, needs_target: bool = True) -> Study:
     if study is None:
         st.stop()
     if needs_target and study.target is None:
-        st.info("Choose a target on the left: the gene or trait you want to explain.")
+        st.info("Choose a target in the sidebar (» on a phone): the gene or trait you want to explain.")
         st.stop()
     return study

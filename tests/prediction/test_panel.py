@@ -222,3 +222,11 @@ def test_a_breast_cancer_panel_carries_over_to_another_platform(shared):
     assert tested.samples == 115
     assert tested.low < tested.score < tested.high
     assert any("another scale" in note for note in tested.notes)
+
+
+def test_a_cohort_may_still_go_by_the_probes_that_the_genes_were_named_from():
+    data = mbcore.example("leukemia")
+    found = mbcore.panel(data, "class", size=3)
+    probes = data.frame.rename(columns={gene: probe for probe, gene in data.symbols.items()})
+    assert "CST3" in found.genes and "CST3" not in probes
+    assert found.validate(probes).score == found.validate(data.frame).score
