@@ -33,7 +33,7 @@ def install(project: str) -> None:
 
 def compile_methods() -> None:
     """So that no first answer waits for the compiler. Any edit to the code outdates what was compiled."""
-    sources = [*sorted(ROOT.glob("mbcore/**/*.py")), ENVIRONMENT / "installed.txt"]
+    sources = sorted([*ROOT.glob("mbcore/**/*.py"), *ENVIRONMENT.glob("installed*")])
     wanted = " ".join(str(source.stat().st_mtime_ns) for source in sources).encode()
     stamp = ENVIRONMENT / "compiled.txt"
     if stamp.exists() and stamp.read_bytes() == wanted:
@@ -55,9 +55,9 @@ def main(arguments: list[str]) -> int:
         command = ["pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]]
     else:
         install(".")
-        compile_methods()
         command = ["mbcore", "app", *arguments]
     try:
+        compile_methods()
         return subprocess.call([PYTHON, "-m", *command], cwd=ROOT)
     except KeyboardInterrupt:
         return 0
