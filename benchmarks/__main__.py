@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.cases import all_cases, row
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).with_name("results.md")
 HEADER = (
     "| Work | Seconds | Peak MB | Fastest peer | Its seconds | Ratio | Remark |\n"
     "|---|--:|--:|---|--:|--:|---|\n"
@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the rows whose name holds one of these")
     parser.add_argument("--no-peers", action="store_true", help="time mbcore alone, and only print")
-    parser.add_argument("--print", action="store_true", help="leave docs/performance.md as it is")
+    parser.add_argument("--print", action="store_true", help="leave results.md as it is")
     options = parser.parse_args()
     order = list(all_cases())
     for work in order:

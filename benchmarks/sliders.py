@@ -37,7 +37,7 @@ def main(names: list[str]) -> None:
                 visitor.open("Data").upload("source", genome_file(Path(folder), 500, 20_000))
                 row("Upload, 500 × 20,000", visitor.choose("Target", "gene12345"))
             else:
-                row(name, visitor.open(f"?example={name}"))
+                row(name, visitor.open(f"?example={name}&epsilon=0.0001"))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from mbcore.core.errors import Cancelled
 from mbcore.core.progress import Progress
 from mbcore.ui.runtime import jobs, throttle
-from mbcore.ui.runtime.job_board import JobBoard, Order, ResultCache
+from mbcore.ui.runtime.job_board import JobBoard, JobOrder, ResultCache
 
 
 def page(work):
@@ -119,7 +119,7 @@ def test_a_job_that_an_overlapping_run_drops_is_asked_for_again(board):
 
 def test_overlapping_runs_each_get_the_job_that_they_asked_for(board):
     def ask(setting):
-        job = board.job_for(Order("slot", setting, lambda progress: setting, public=False), workers)
+        job = board.job_for(JobOrder("slot", setting, lambda progress: setting, public=False), workers)
         board.turn_to(str(setting % 3))
         with suppress(Cancelled, CancelledError):
             return setting, job.future.result(30)

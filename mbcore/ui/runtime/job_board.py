@@ -41,7 +41,7 @@ _PUBLIC_RESULTS = ResultCache(128)
 
 
 @dataclass(frozen=True)
-class Order:
+class JobOrder:
     """Work that a page asks for."""
 
     slot: str  # holds one job at a time; "pc/stability" is a part of "pc"
@@ -87,7 +87,7 @@ class JobBoard:
         self._subject = ""
         self._lock = threading.RLock()
 
-    def job_for(self, order: Order, pool: Executor) -> Job:
+    def job_for(self, order: JobOrder, pool: Executor) -> Job:
         """The job that fills this order: finished, under way or new. It supersedes the slot's others."""
         with self._lock:
             if self._asked.get(order.slot) != order.name:
@@ -100,7 +100,7 @@ class JobBoard:
                 self.jobs[order.slot] = self._start(order, pool)
             return self.jobs[order.slot]
 
-    def start_early(self, order: Order, pool: Executor) -> None:
+    def start_early(self, order: JobOrder, pool: Executor) -> None:
         """Begin an order that may come next, and leave the slot's job alone."""
         with self._lock:
             if order.early_slot not in self.jobs and self._cache(order).get(order.name) is None:
@@ -130,10 +130,10 @@ class JobBoard:
                 self._subject = subject
                 self.clear()
 
-    def _cache(self, order: Order) -> ResultCache:
+    def _cache(self, order: JobOrder) -> ResultCache:
         return _PUBLIC_RESULTS if order.public else self.results
 
-    def _supersede(self, order: Order) -> None:
+    def _supersede(self, order: JobOrder) -> None:
         """The slot's jobs stop, but for one that began on this order early."""
         early = self.jobs.pop(order.early_slot, None)
         if order.slot in self._asked:
@@ -142,7 +142,7 @@ class JobBoard:
         if early and not early.future.cancel():  # one that is still queued moves to its proper pool
             self.jobs[order.slot] = early
 
-    def _start(self, order: Order, pool: Executor) -> Job:
+    def _start(self, order: JobOrder, pool: Executor) -> Job:
         rest = partial(give_way, id(self), time.monotonic())
         progress = Progress(message="waiting for its turn", rest=rest)
 

@@ -10,7 +10,7 @@ import streamlit as st
 from mbcore.core.compute import CORES
 from mbcore.core.progress import Progress
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.job_board import Job, Order, job_board
+from mbcore.ui.runtime.job_board import Job, JobOrder, job_board
 from mbcore.ui.runtime.throttle import has_company, note_activity
 
 Output = TypeVar("Output")
@@ -44,7 +44,7 @@ def run(
     """
     board = job_board()
     note_activity(id(board))
-    job = board.job_for(Order(slot, key, work, public), _pool(lane))
+    job = board.job_for(JobOrder(slot, key, work, public), _pool(lane))
     if not job.awaited:
         job.awaited = True
         wait([job.future], PATIENCE)
@@ -66,7 +66,7 @@ def look_ahead(slot: str, key: object, work: Callable[[Progress], object], *, pu
     """Begin what `run` may be asked for next, if this slot is slow enough to feel and nobody else waits."""
     board = job_board()
     if _FELT < board.seconds.get(slot, 0) < _TOO_DEAR and not has_company(id(board)):
-        board.start_early(Order(slot, key, work, public), _pool("early"))
+        board.start_early(JobOrder(slot, key, work, public), _pool("early"))
 
 
 @cache
