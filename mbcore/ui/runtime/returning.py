@@ -49,6 +49,8 @@ def _tab_for(ticket: dict[str, str], address: dict[str, str]) -> Tab:
             kept.turn_to(linked_session(address))
         elif address == OWN_DATA and kept.session.source.example:
             kept.turn_to(kept.aside or linked_session(address))
+        elif address not in (OWN_DATA, kept.address):  # a link to settings alone, such as a lesson
+            kept.session.controls.update(address)
         return kept
     new = Tab(linked_session(address), visit=name)
     if upload := ticket.get("upload"):
