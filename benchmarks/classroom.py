@@ -30,7 +30,7 @@ def megabytes(server: psutil.Process) -> str:
 
 
 def whole_graph(visitor: Visitor) -> Visitor:
-    visitor.go("Causal graph").choose("Method", "PC")
+    visitor.open("Causal_graph?graph_method=pc&near=False")
     if visitor.page.get_by_role("button", name="Search them all").count():
         visitor.click("Search them all")
     return visitor
@@ -64,7 +64,7 @@ async def lesson(url: str, server: psutil.Process, pause: float) -> None:
 
 
 def short_of_memory(visitor: Visitor, server: psutil.Process) -> None:
-    visitor.go("Ranked genes")
+    visitor.open("Ranked_genes?epsilon=0.0001")
     before = resource.prlimit(server.pid, resource.RLIMIT_AS)
     resource.prlimit(server.pid, resource.RLIMIT_AS, (server.memory_info().vms + 150 * 2**20, before[1]))
     whole_graph(visitor.slide("ε", 1))

@@ -19,11 +19,11 @@ def row(label: str, visitor: Visitor) -> None:
         visitor.go(title)
         if title == "Causal graph":
             visitor.choose("Method", "PC")
-        if narrowed := visitor.page.get_by_role("button", name="Only around the target").count():
-            visitor.click("Only around the target")
+        narrowed = "of the target were searched" in visitor.page.content()
         seconds = [visitor.page.evaluate(MOVE, step) for step in STEPS]
         fresh = [seconds[move] for move in NEW_STOPS]
-        cells.append(f"{median(fresh):.2f} ({max(fresh):.2f})" + ", around the target" * narrowed)
+        cell = f"{median(fresh):.2f} ({max(fresh):.2f})"
+        cells.append(f"{cell}, around the target" if narrowed else cell)
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
     visitor.leave()
 
