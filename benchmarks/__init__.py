@@ -1,1 +1,1 @@
-"""Timings beside the peers. `python -m benchmarks` rewrites the table in docs/performance.md."""
+"""Timings beside the peers. `python -m benchmarks` rewrites the table in results.md."""
