@@ -82,6 +82,13 @@ def direction_text(a: int, b: int, orientation: Orientation, names: Sequence[str
     return "No collider, rule or prior knowledge gives the link a direction."
 
 
+def few_caveat(variables: Variables) -> Note:
+    return Caveat(
+        f"{variables.used} samples cannot tell direct links from indirect ones, or show their "
+        "direction. These links are only pairs that vary together, and some will do so by chance."
+    )
+
+
 def factor_notes(factors: int, before: Variables, after: Variables) -> list[Note]:
     if not factors:
         return []

@@ -20,7 +20,7 @@ from mbcore.data.factors import hidden_factors, without_factors
 from mbcore.data.targets import Target
 from mbcore.data.variables import Variables
 from mbcore.graphs.colliders import too_dense, vote
-from mbcore.graphs.explanation import banned_text, direction_text, factor_notes, link_text
+from mbcore.graphs.explanation import banned_text, direction_text, factor_notes, few_caveat, link_text
 from mbcore.graphs.knowledge import Knowledge, knowledge_in
 from mbcore.graphs.local import find_near
 from mbcore.graphs.orientation import Orientation
@@ -150,10 +150,7 @@ def _edges(skeleton: Skeleton, orientation: Orientation, nodes: list[int], names
 def _search_notes(skeleton: Skeleton, variables: Variables, hops: int | None) -> Iterator[Note]:
     limit = skeleton.search.max_depth
     if variables.few:
-        yield Caveat(
-            f"{variables.used} samples cannot tell direct links from indirect ones, or show their "
-            "direction. These links are only pairs that vary together, and some will do so by chance."
-        )
+        yield few_caveat(variables)
     elif not skeleton.complete:
         yield Unfinished(f"The search was cut short at depth {limit}. A full search may remove more links.")
     if not variables.few and (limit == 0 or too_dense(skeleton.pairs)):

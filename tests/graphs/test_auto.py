@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mbcore import Cancelled, DataError, Progress, example, graph, pc
+from mbcore import Cancelled, DataError, Dataset, Progress, example, graph, pc, prepare
 from mbcore.data.encoding import encode
 from mbcore.evaluation.metrics import compare_graphs
 from mbcore.graphs.knowledge import Knowledge
@@ -15,6 +15,7 @@ from mbcore.graphs.orders.linear import cost, linear_toggles
 from mbcore.graphs.orders.pools import make_pools
 from mbcore.graphs.orders.search import OrderSearch
 from mbcore.graphs.orders.tables import table_toggles
+from mbcore.graphs.orders.worth import Worth
 from tests.designs.studies import DESIGNS, study
 from tests.graphs.helpers import drawn, linear_table, links
 from tests.independence.definitions import linked_table
@@ -49,7 +50,7 @@ def test_it_draws_the_equivalence_class_and_explains_it_without_the_data():
 @pytest.mark.parametrize("classes", [[0] * 6, [0, 3, 0, 2, 4, 0]])
 def test_the_linear_score_and_its_gains_equal_least_squares(classes):
     variables = encode(linked_table(1, 200, classes))
-    evidence, pools, gains = Measurements.of(variables, 200), everyone_else(6), np.empty(5, np.float32)
+    evidence, pools, gains = Measurements.of(variables, Worth(200)), everyone_else(6), np.empty(5, np.float32)
     evidence.prepare(Progress())
     grams, blocks = evidence.scorer(pools, 3.0)[0], np.split(evidence.rows, evidence.starts[1:-1])
 
@@ -78,7 +79,7 @@ def test_the_gains_among_categories_are_differences_of_scores():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_search_reaches_the_best_of_all_graphs(seed):
-    evidence = Measurements.of(encode(example("random", p=6, n=2000, neighbours=3, seed=seed)), 2000)
+    evidence = Measurements.of(encode(example("random", p=6, n=2000, neighbours=3, seed=seed)), Worth(2000))
     arrows = OrderSearch(6, Knowledge(), 6).run(evidence, Progress()).arrows
     pools, gains = everyone_else(6), np.empty(5, np.float32)
     grams = evidence.scorer(pools, 0.0)[0]
@@ -147,6 +148,21 @@ def test_independent_genes_give_a_nearly_empty_graph(kind, samples):
     assert len(graph(pd.DataFrame(values)).edges) <= 4
 
 
+@pytest.mark.parametrize(("samples", "batches"), [(6, 1), (12, 1), (12, 3), (12, 6), (16, 8)])
+def test_on_off_genes_that_match_by_luck_among_few_samples_are_not_linked(samples, batches):
+    frame = pd.DataFrame(np.random.default_rng(0).poisson(0.3, (samples, 1000))).add_prefix("g")
+    data = Dataset(frame.assign(batch=[f"b{each % batches}" for each in range(samples)]), list(frame))
+    assert len(graph(prepare(data, adjust=["batch"]) if batches > 1 else frame).edges) <= 4
+
+
+def test_small_hidden_causes_leave_the_links_without_directions():
+    random = np.random.default_rng(0)
+    operons = random.standard_normal((300, 40)).repeat(6, axis=1)
+    found = graph(pd.DataFrame(operons + random.standard_normal(operons.shape)).add_prefix("g"))
+    assert set(found.edges["kind"]) == {"undirected"}
+    assert "No directions were inferred" in found.why(*found.edges.iloc[0, :2])
+
+
 @pytest.mark.parametrize("design", DESIGNS)
 def test_noise_gives_few_links_under_each_design_and_an_effect_is_found(design):
     assert sum(len(graph(study(design, seed), target="treated").edges) for seed in range(4)) <= 4
@@ -204,4 +220,6 @@ def test_options_are_checked_and_a_search_can_be_cancelled():
 
 
 def test_a_handful_of_samples_gives_only_pairs_that_vary_together():
-    assert "cannot tell direct links" in " ".join(graph(DIAMOND.head(6)).notes)
+    found = graph(DIAMOND.head(8).assign(f=lambda table: table["a"] + 0.05 * table["e"]))
+    assert "a-f" in drawn(found.edges) and set(found.edges["kind"]) == {"undirected"}
+    assert "cannot tell direct links" in " ".join(found.notes)

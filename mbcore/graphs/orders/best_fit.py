@@ -22,6 +22,7 @@ class BestFit:
     orientation: Orientation
     knowledge: Knowledge
     factors: int
+    doubt: str | None  # why the data gave no arrows, if they gave none
 
     def separating_set(self, a: str, b: str) -> list[str] | None:
         x, y = self.names.index(a), self.names.index(b)
@@ -36,6 +37,8 @@ class BestFit:
         x, y = self.names.index(a), self.names.index(b)
         if y in partners(self.arrows, x):
             direction = direction_text(x, y, self.orientation, self.names)
+            if self.doubt and self.orientation.arrows.keys().isdisjoint({(x, y), (y, x)}):
+                direction = self.doubt
             return f"{a} and {b} are linked because {self._cause(x, y)}. {direction}"
         between = self.separating_set(a, b)
         if between is None:

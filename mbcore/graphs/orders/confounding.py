@@ -13,9 +13,8 @@ from scipy import linalg
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.progress import Progress
-from mbcore.data.equivalents import EQUIVALENT
+from mbcore.graphs.orders.checking import residuals
 from mbcore.graphs.orders.evidence import Measurements
-from mbcore.graphs.orders.screen import columns_of
 from mbcore.graphs.orders.search import COOLING, ENOUGH, HOT, OrderSearch, round_stage
 
 _FURTHER = 8  # times its last gain is the most that refining is expected to add
@@ -35,8 +34,8 @@ def is_suspect(evidence: Measurements, arrows: Ints) -> bool:
     """Whether a graph's residuals still move together, or it has links enough to have hidden that."""
     if evidence.size <= _ABSORBING:
         return len(arrows) > evidence.size
-    residuals = _residuals(Shrunk(evidence, evidence.rows, 0, 0.0), arrows)
-    return len(_leading(residuals, evidence.samples, 1.0)[0]) > 0
+    left = residuals(evidence, arrows, evidence.rows)
+    return len(_leading(left, evidence.samples, 1.0)[0]) > 0
 
 
 def with_factors(
@@ -53,14 +52,15 @@ def with_factors(
             return None
         if score < best + ENOUGH * whole.size:
             break
-        shrunk, best = _shrunk(whole, _residuals(shrunk, search.arrows), first=False), score
+        left = residuals(shrunk.evidence, search.arrows, shrunk.whole)
+        shrunk, best = _shrunk(whole, left, first=False), score
     search.round(shrunk.evidence, COOLING, round_stage(progress, done + 1))
     return shrunk if search.score - shrunk.cost > to_beat else None
 
 
-def _shrunk(whole: Measurements, residuals: Floats, first: bool) -> Shrunk:
+def _shrunk(whole: Measurements, left: Floats, first: bool) -> Shrunk:
     width, samples = len(whole.rows), whole.samples
-    variances, directions = _leading(residuals, samples, _CLEAR)
+    variances, directions = _leading(left, samples, _CLEAR)
     # Residuals are scaled to their own noise. The data are not, so theirs is what the factors leave.
     noise = (width - variances.sum()) / (width - len(variances)) if first else 1.0
     kept = np.sqrt(max(noise, 0) * max(1, width / samples) / variances).clip(max=1)
@@ -71,19 +71,6 @@ def _shrunk(whole: Measurements, residuals: Floats, first: bool) -> Shrunk:
     volume = np.log(lengths).sum() - np.log(kept).sum()
     cost = samples * volume + len(variances) * width * math.log(samples) / 2
     return Shrunk(evidence, whole.rows / lengths[:, None], len(variances), cost)
-
-
-def _residuals(shrunk: Shrunk, arrows: Ints) -> Floats:
-    """What the links, as fitted without the factors, leave of the whole data, in units of its noise."""
-    table, starts, residuals = shrunk.evidence.exact, shrunk.evidence.starts, shrunk.whole.copy()
-    for child in np.unique(arrows[:, 1]).tolist():
-        own, given = slice(*starts[child : child + 2]), columns_of(arrows[arrows[:, 1] == child, 0], starts)
-        fit = np.linalg.solve(
-            table[given[:, None], given] + EQUIVALENT * np.eye(len(given)), table[given, own]
-        ).T
-        residuals[own] -= fit @ shrunk.whole[given]
-        residuals[own] /= np.sqrt((1 - np.vecdot(fit, table[own, given])).clip(EQUIVALENT))[:, None]
-    return residuals
 
 
 def _leading(rows: Floats, samples: int, ratio: float) -> tuple[Floats, Floats]:

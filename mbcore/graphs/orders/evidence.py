@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc, ndtri
+from scipy.special import chdtrc
 
 from mbcore.core.compute import Floats, Ints, in_threads, jit
 from mbcore.core.progress import Progress
@@ -16,6 +16,7 @@ from mbcore.graphs.orders.linear import Grams, likelihood_ratios
 from mbcore.graphs.orders.pools import NOBODY, Pools, as_arrows
 from mbcore.graphs.orders.screen import Ties, columns_of, fill_pool, linear_pools, listed
 from mbcore.graphs.orders.tables import Tables
+from mbcore.graphs.orders.worth import Worth, tamed
 from mbcore.independence import make_test
 from mbcore.independence.dirichlet import extended, flagged, gamma_table
 
@@ -23,10 +24,7 @@ from mbcore.independence.dirichlet import extended, flagged, gamma_table
 _MOST_EXACT, _MOST_KEPT = 4000, 23_000
 _SINGLE_SINGULAR = 1e-4  # a smaller share of the variance is rounding error in single precision
 _BLOCK = 256  # variables to a task
-_TAILS = 3.0  # standard errors of kurtosis, beyond which a gene is looked at for outliers
-_FEW = 40  # samples, whose kurtosis says too little
 _SCREENED_CHILDREN = 3
-_PROBES = 500  # genes
 
 Scorer = tuple[Grams, None] | tuple[None, Tables]
 
@@ -68,11 +66,12 @@ class Measurements(Evidence):
         self.exact: Floats = np.empty((0, 0))
 
     @classmethod
-    def of(cls, variables: Variables, samples: int) -> "Measurements":
+    def of(cls, variables: Variables, worth: Worth) -> "Measurements":
         design, wide = variables.design, np.flatnonzero(variables.levels > 2).tolist()
         rows = np.empty(variables.values.shape)
         for block in _blocks(len(rows)):
-            rows[block] = _tamed(variables.values[block], variables)
+            rows[block] = tamed(variables.values[block], variables)
+        rows[[name in worth.lumpy for name in variables.names]] *= worth.trust
         widths = np.ones(len(rows), np.int64)
         blocks = [features.contrasts(variables.values[row], design) for row in wide]
         widths[wide] = [len(block) for block in blocks]
@@ -80,7 +79,7 @@ class Measurements(Evidence):
         rows = rows.repeat(widths, axis=0) if wide else rows
         for row, contrasts in zip(wide, blocks, strict=True):
             rows[starts[row] : starts[row + 1]] = contrasts
-        return cls(rows, starts, samples)
+        return cls(rows, starts, worth.samples)
 
     @cached_property
     def single(self) -> Floats:
@@ -172,37 +171,12 @@ class Categories(Evidence):
         return np.exp(log_p)
 
 
-def evidence_of(variables: Variables, samples: int) -> Evidence:
-    """`samples` is how many independent ones the measurements are worth."""
-    return Categories(variables) if variables.is_discrete() else Measurements.of(variables, samples)
-
-
-def worth(variables: Variables) -> int:
-    """How many independent samples would scatter the correlations of unrelated genes as widely (Efron 2009).
-
-    Replicates and faint factors make real samples worth fewer than they are. Most pairs are unrelated once
-    the strong factors are gone, so the median pair shows it.
-    """
-    numbers = np.flatnonzero(variables.levels == 0)
-    rows = _tamed(variables.values[numbers[:: 1 + len(numbers) // _PROBES]], variables)
-    spread = np.median(np.abs(rows @ rows.T)[np.triu_indices(len(rows), 1)]) / ndtri(0.75)
-    return round(min(1 + 1 / max(spread**2, EQUIVALENT), variables.design.effective_samples))
+def evidence_of(variables: Variables, worth: Worth) -> Evidence:
+    return Categories(variables) if variables.is_discrete() else Measurements.of(variables, worth)
 
 
 def _blocks(size: int) -> list[Ints]:
     return np.array_split(np.arange(size), -(-size // _BLOCK))
-
-
-def _tamed(values: Floats, variables: Variables) -> Floats:
-    """Heavy tails become normal scores, or two genes with an outlier in one sample would seem linked."""
-    values = values / np.abs(values).max(axis=1, keepdims=True)  # so that no square overflows
-    rows, samples = features.unit(values, variables.design), variables.samples
-    squares = np.square(rows)
-    heavy = samples * np.vecdot(squares, squares) > 3 + _TAILS * np.sqrt(24 / samples)
-    heavy |= samples < _FEW
-    if heavy.any():
-        rows[heavy] = features.measurements(values[heavy], variables.design)
-    return rows
 
 
 @jit

@@ -5,21 +5,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mbcore.core.compute import Floats, Ints, serial_blas
-from mbcore.core.methods.graphs import ORDER_SEARCH, PC
+from mbcore.core.compute import serial_blas
+from mbcore.core.methods.graphs import ORDER_SEARCH
 from mbcore.core.notes import Caveat, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import count
 from mbcore.data.factors import STRONG_GENES, hidden_factors, without_factors
 from mbcore.data.variables import Variables
 from mbcore.graphs.colliders import votes_of
-from mbcore.graphs.explanation import factor_notes
+from mbcore.graphs.explanation import factor_notes, few_caveat
 from mbcore.graphs.knowledge import Knowledge, knowledge_in
 from mbcore.graphs.orders.best_fit import BestFit
+from mbcore.graphs.orders.checking import NO_DIRECTIONS, arrows_hold
 from mbcore.graphs.orders.confounding import is_suspect, with_factors
-from mbcore.graphs.orders.evidence import Evidence, Measurements, evidence_of, worth
+from mbcore.graphs.orders.evidence import Evidence, Measurements, evidence_of
 from mbcore.graphs.orders.nearby import surroundings, within
 from mbcore.graphs.orders.search import OrderSearch
+from mbcore.graphs.orders.worth import worth_of
 from mbcore.graphs.orientation import Orientation
 from mbcore.graphs.result import Graph
 from mbcore.independence import choose_test
@@ -29,41 +31,44 @@ _NOTICEABLY = 0.9
 
 
 class _Found(NamedTuple):
-    arrows: Ints
-    p_values: Floats
+    search: OrderSearch
+    evidence: Evidence
     factors: int
 
 
 @serial_blas()
 def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
     """`settings` are the method's parameters, and any prior knowledge."""
-    if variables.few:  # no model can be fitted, and PC says which pairs vary together
-        return PC.run(variables, progress, PC.settings({}) | settings | {"remove_factors": False})
     given, hops, rivals = variables, settings["around"], len(variables.names)
     remarks = knowledge_in(settings, variables)[1]
     refine = settings["remove_factors"] and STRONG_GENES < rivals <= min(_MOST_REFINED, variables.design.df)
-    if settings["remove_factors"] and not refine:
+    if settings["remove_factors"] and not refine and not given.few:
         progress.report(0, "Looking for hidden factors")
         variables = without_factors(variables, hidden_factors(variables))
     projected = given.design.df - variables.design.df
-    samples = worth(variables) if projected else variables.design.effective_samples
+    worth = worth_of(given, variables)
     if hops and not refine:
-        variables = surroundings(variables, samples, settings, progress.stage(0, 0.8))
+        variables = surroundings(variables, worth, settings, progress.stage(0, 0.8))
         progress = progress.stage(0.8, 1)
     names, knowledge = variables.names, knowledge_in(settings, variables)[0]
-    evidence = evidence_of(variables.in_standard_order(), samples)
-    arrows, p_values, shrunk = _search(evidence, knowledge, rivals, refine, progress)
-    factors = projected + shrunk
+    evidence = evidence_of(variables.in_standard_order(), worth)
+    search, evidence, shrunk = _search(evidence, knowledge, rivals, refine, progress)
+    arrows, p_values, factors = search.arrows, search.p_values(evidence), projected + shrunk
 
-    pairs = np.sort(arrows, axis=1)
-    orientation = Orientation(pairs, votes_of(arrows), knowledge)
+    pairs, votes = np.sort(arrows, axis=1), votes_of(arrows)
+    doubt = few_caveat(given) if given.few else None
+    if not doubt and isinstance(evidence, Measurements):
+        doubt = None if arrows_hold(evidence, arrows, votes, factors > 0) else NO_DIRECTIONS
+    orientation = Orientation(pairs, None if doubt else votes, knowledge)
     nodes = within(arrows, variables.target_row, hops) if hops else np.arange(len(names))
     order = np.lexsort((*pairs.T[::-1], p_values))
     order = order[np.isin(pairs[order], nodes).all(axis=1)]
     notes = [*variables.notes, *factor_notes(factors, given, variables), *map(Note, remarks)]
-    if samples < _NOTICEABLY * variables.design.effective_samples:
+    if doubt:
+        notes.append(doubt)
+    if worth.samples < _NOTICEABLY * variables.design.effective_samples:
         notes.append(
-            Note(f"The samples resemble each other, so they were counted as {samples:,} independent ones.")
+            Note(f"The samples resemble each other, so they count as {worth.samples:,} independent ones.")
         )
     if len(names) < rivals and hops:
         notes.append(
@@ -87,7 +92,7 @@ def learn(variables: Variables, progress: Progress, **settings: Any) -> Graph:
         skipped=int(np.isnan(p_values).sum()),
         factors=factors,
         _symbols=given.dataset.symbols,
-        _grounds=BestFit(names, arrows, p_values, orientation, knowledge, factors),
+        _grounds=BestFit(names, arrows, p_values, orientation, knowledge, factors, doubt),
     )
 
 
@@ -100,5 +105,5 @@ def _search(
     if refine and isinstance(evidence, Measurements) and is_suspect(evidence, plain.arrows):
         rival = OrderSearch(size, knowledge, rivals)
         if shrunk := with_factors(evidence, rival, plain.score, progress.stage(0.7, 1)):
-            return _Found(rival.arrows, rival.p_values(shrunk.evidence), shrunk.factors)
-    return _Found(plain.arrows, plain.p_values(evidence), 0)
+            return _Found(rival, shrunk.evidence, shrunk.factors)
+    return _Found(plain, evidence, 0)

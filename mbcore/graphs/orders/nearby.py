@@ -11,19 +11,20 @@ from mbcore.graphs.knowledge import knowledge_in
 from mbcore.graphs.orders.evidence import evidence_of
 from mbcore.graphs.orders.pools import MOST_SLOTS, NOBODY
 from mbcore.graphs.orders.search import COOLING, SLOTS, OrderSearch, ties_of
+from mbcore.graphs.orders.worth import Worth
 
 _FEW = 300  # variables, which are as quick to search in full
 _SPARE_ROUNDS = 3  # beyond one for each step outwards
 
 
 def surroundings(
-    variables: Variables, samples: int, settings: dict[str, Any], progress: Progress
+    variables: Variables, worth: Worth, settings: dict[str, Any], progress: Progress
 ) -> Variables:
     """Each round adds the pools of the variables that a search of those so far puts within reach."""
     size, target, hops = len(variables.names), variables.target_row, settings["around"]
     if size <= _FEW:
         return variables
-    everyone, knowledge = evidence_of(variables, samples), knowledge_in(settings, variables)[0]
+    everyone, knowledge = evidence_of(variables, worth), knowledge_in(settings, variables)[0]
     arrows, chosen = np.empty((0, 2), np.int64), np.zeros(size, bool)
     chosen[target], chosen[knowledge.linked.ravel()] = True, True
     for _, stage in progress.staged(range(hops + _SPARE_ROUNDS)):
@@ -35,7 +36,7 @@ def surroundings(
             break
         some = variables.only(chosen)
         evidence, search = (
-            evidence_of(some, samples),
+            evidence_of(some, worth),
             OrderSearch(len(some.names), knowledge_in(settings, some)[0], size),
         )
         evidence.prepare(stage.quiet())
