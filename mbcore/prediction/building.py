@@ -20,6 +20,7 @@ from mbcore.data.targets.labels import labelled, labels_in
 from mbcore.data.variables import Variables
 from mbcore.genes import describe
 from mbcore.prediction.locked import CAP, LockedModel
+from mbcore.prediction.ordering import in_order_of_values
 from mbcore.prediction.outcomes import (
     AUC,
     C_INDEX,
@@ -89,7 +90,7 @@ def panel(
     size, progress = PANEL_SIZE.check(size), progress or Progress()
     among = None if among is None else as_list(among)
     data = without_depth(data) if isinstance(data, Dataset) else data
-    variables = encode(data, target).among(among).without_copies().in_standard_order()
+    variables = in_order_of_values(encode(data, target).among(among).without_copies())
     outcome = _outcome(variables)
     terms, values = _terms(variables)
     features = ((values - terms[["mean"]].to_numpy()) / terms[["sd"]].to_numpy()).clip(-CAP, CAP)

@@ -66,7 +66,8 @@ def test_shuffled_targets_score_at_chance(target):
     for seed in range(8):
         data = cohort(seed, samples=50, others=500)
         results.append(panel(replace(data, genes=data.genes[3:]), target))
-    assert -0.15 < np.mean([each.score - each.chance for each in results]) < 0.06
+    # Three standard errors. Choosing the genes on all the samples would score about 0.35 above chance.
+    assert abs(np.mean([each.score - each.chance for each in results])) < 0.15
     assert sum(each.beats_chance for each in results) <= 1
 
 
@@ -230,3 +231,18 @@ def test_a_cohort_may_still_go_by_the_probes_that_the_genes_were_named_from():
     probes = data.frame.rename(columns={gene: probe for probe, gene in data.symbols.items()})
     assert "CST3" in found.genes and "CST3" not in probes
     assert found.validate(probes).score == found.validate(data.frame).score
+
+
+def test_the_names_of_the_genes_change_nothing(found):
+    data, new = cohort(0), dict(zip(SYMBOLS, "fbeadc", strict=True))
+    other = panel(changed(data, data.frame.rename(columns=new), list(new.values())), "state", size=3)
+    assert other.genes == [new[gene] for gene in found.genes]
+    pd.testing.assert_frame_equal(other.predictions, found.predictions)
+
+
+def test_symbols_that_set_a_spare_probe_aside_leave_the_folds_as_they_were():
+    data = cohort(0, others=2)
+    named = mbcore.prepare(replace(data, symbols={"g0": "A1BG", "g1": "A1BG"}))
+    assert len(named.genes) == len(data.genes) - 1
+    first, second = (panel(each, "state", size=3).predictions for each in (mbcore.prepare(data), named))
+    pd.testing.assert_series_equal(first["fold"], second["fold"])
