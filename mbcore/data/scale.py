@@ -31,6 +31,7 @@ LAST_CYCLE = 45  # of a PCR run
 _HIGHEST_CODE = 100
 _FAR_FROM_ZERO = 100  # counts and TPM reach zero by way of smaller values than this
 _HIGHEST_TYPICAL_COUNT = 1e6
+_MANY_GAPS = 0.2
 _STEADY = 0.15  # logs vary by less than this share of their mean
 _NARROW = 0.3  # values that vary by less than this share of their mean are much the same in logs
 
@@ -224,8 +225,10 @@ def _growth_of_spread(table: Profile, genes: np.ndarray, doubt: float = 0) -> fl
 def _fold_changes(table: Profile) -> ScaleSign | None:
     """Unlogged, even the strongest genes vary widely, with long right tails. In logs only weak genes do.
 
-    Zeros are left out, as they pile up on either scale.
+    Zeros are left out, as they pile up on either scale. Where gaps stand in their place, logs made them.
     """
+    if not table.zero_share and np.isnan(table.values).mean() > _MANY_GAPS:
+        return None
     strongest = table.values[np.argsort(-table.means)[: max(5, table.genes // 20)]]
     strongest = strongest[(strongest > 0).sum(axis=1) > 2]
     if table.values.shape[1] < 5 or not len(strongest):

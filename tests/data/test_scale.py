@@ -139,3 +139,11 @@ def test_zeros_in_real_proteomes_are_undetected_intensities(shared, file):
     assert scale.guess_scale(data) == scale.INTENSITIES
     zeros = np.count_nonzero(data.frame[data.genes] == 0)
     assert prepare(data).steps["undetected"].counts["values"] == zeros
+
+
+def test_logs_of_weak_genes_with_gaps_for_zeros_are_not_logged_again():
+    random = np.random.default_rng(0)
+    reads = random.poisson(random.lognormal(random.uniform(-2, 0.5, 8), 1, (300, 8)))
+    per_million = named(reads / random.uniform(2, 8, (300, 1)))
+    assert scale.guess_scale(as_dataset(np.log2(per_million.where(per_million > 0) + 1))) == "logged values"
+    assert scale.guess_scale(as_dataset(per_million)) == "TPM or FPKM"

@@ -8,6 +8,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.targets import as_target
 from mbcore.data.targets.orders import proposed_order
+from tests.data.tables import counts
 
 SAMPLES = 60
 
@@ -134,3 +135,27 @@ def test_an_individual_counts_once_in_the_risk_sets():
 def test_the_counts_of_a_gene_in_few_samples_are_a_quantity():
     frame = pd.DataFrame({"TP53": [120, 98, 143, 20, 31, 25], "MYC": [15, 230, 41, 300, 280, 310]})
     assert mbcore.rank(frame, "TP53").outcome == Quantity("TP53")
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("days_to_death", "days_to_last_follow_up", "vital_status"),
+        ("demographic.days_to_death", "diagnoses.days_to_last_follow_up", "demographic.vital_status"),
+        ("death_days_to", "last_contact_days_to", "vital_status"),
+        ("daystodeath", "daystolastfollowup", "vitalstatus"),
+    ],
+)
+def test_tcgas_two_times_are_merged(titles):
+    days, is_dead = np.arange(100.0, 130), np.arange(30) % 3 == 0
+    status = np.where(is_dead, "Dead", "Alive").astype(object)
+    status[1] = "Not Reported"
+    columns = np.where(is_dead, days, np.nan), np.where(is_dead, 5, days), status
+    frame = counts(n=30, p=60)[0].assign(**dict(zip(titles, columns, strict=True)))
+    for target in (*titles[:2], Survival(titles[0], titles[2])):
+        data = mbcore.prepare(frame, target)
+        found = mbcore.differential(data, target)
+        time, event = found.outcome.follow_up(data)
+        np.testing.assert_array_equal(time, np.where(status == "Not Reported", np.nan, days))
+        assert event.tolist() == is_dead.tolist() and not found.table["gene"].isin(titles).any()
+        assert f"Follow-up is {titles[0]} for those who died, and {titles[1]} for" in found.notes[0]

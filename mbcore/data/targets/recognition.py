@@ -11,6 +11,7 @@ from mbcore.data.numeric import few_whole_numbers, is_number
 from mbcore.data.targets.base import Quantity, Target
 from mbcore.data.targets.classes import Classes
 from mbcore.data.targets.labels import labels_in, words_of
+from mbcore.data.targets.split_times import is_split_time, split_times
 from mbcore.data.targets.survival import Survival, event_values
 
 MOST_CLASSES = 10
@@ -61,28 +62,26 @@ def is_follow_up(data: Dataset, name: str) -> bool:
     """Whether its name alone says that a column is a follow-up time. A plain "time" may be a time course."""
     words = words_of(name)
     named = words & _TIME_WORDS and words & (_ENDPOINTS | _DEATH | _ENDS) and not words & {"age", "of"}
-    return bool(named) and _holds_numbers(data.column(name))
+    return bool(named or is_split_time(name)) and _holds_numbers(data.column(name))
 
 
 def event_column(data: Dataset, time: str) -> str | None:
     """The column that says how this follow-up time ended, if the two are named as such pairs are."""
     words = words_of(time)
-    if not words & (_TIME_WORDS | _ENDPOINTS) or not _holds_numbers(data.column(time)):
+    if is_split_time(time):
+        pair = split_times(data, time)
+        return pair.status if pair else None
+    if words == {"t"} or not words & (_TIME_WORDS | _ENDPOINTS):  # T is a gene
         return None
-    if len(labels_in(data.column(time))) <= MOST_ENDINGS:
+    if not _holds_numbers(data.column(time)) or len(labels_in(data.column(time))) <= MOST_ENDINGS:
         return None
     subject = words - _TIME_WORDS - _EVENT_WORDS - _FILLERS
-    if subject in ({"death"}, {"last", "followup"}, {"last", "follow", "up"}) and "to" in words:
-        return None  # TCGA gives one of these for the dead, and the other for the living
     known = subject & (_ENDPOINTS | _FOLLOWED | _DEATH | _ENDS) or "to" in words
-    if words == {"t"}:  # a gene
-        return None
     hint = re.compile("|".join(map(re.escape, subject | _EVENT_WORDS - {"e"} | _DEATH | _FOLLOWED)))
     fits = []
     for name in (name for name in data.frame.columns.tolist() if hint.search(name.lower())):
-        if subject and not (
-            known or words_of(name) & _EVENT_WORDS
-        ):  # such as "treatment" beside "treatment_days"
+        # Such as "treatment" beside "treatment_days".
+        if subject and not known and not words_of(name) & _EVENT_WORDS:
             continue
         fit = name != time and _fit(subject, words_of(name))
         if fit and _may_end(subject, data.frame[name]):

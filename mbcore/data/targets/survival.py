@@ -1,7 +1,7 @@
 """A time to an event, which for some samples had not yet come when follow-up ended."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,8 +16,10 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.design import Design, Untestable, varies_within
 from mbcore.data.targets.base import Target, without_value
 from mbcore.data.targets.labels import as_labels, labelled, labels_in
+from mbcore.data.targets.split_times import split_times
 
 FEWEST_EVENTS = 3
+_MOSTLY = 0.9
 _ENOUGH_EVENTS = 20  # two genes, at the customary ten events each
 _EVENT = re.compile(
     r"1(:.*)?|true|yes|y|event|dead|death|died|deceased|dod|(recur|relaps|progress)[a-z/]*", re.IGNORECASE
@@ -25,6 +27,7 @@ _EVENT = re.compile(
 _NO_EVENT = re.compile(
     r"0(:.*)?|false|no|n|none|no.?event|alive|living|censored|ned|[a-z]+.?free", re.IGNORECASE
 )
+_UNKNOWN = re.compile(r"not (reported|available|known)|unknown", re.IGNORECASE)
 
 
 class FollowUp(NamedTuple):
@@ -49,6 +52,7 @@ class Survival(Target):
     ----------
     name : str
         The column of times. A bare name such as "OS.time" means survival, with its usual event column.
+        TCGA's "days_to_death" and "days_to_last_follow_up" are merged, whichever is named.
     event : str
         The column that says how follow-up ended.
     event_value : label or list of labels, optional
@@ -74,6 +78,8 @@ class Survival(Target):
 
     event: str
     event_value: Any = None
+    # The columns of the events' times and of the others', where `resolved` finds that they are two.
+    times: tuple[str, ...] = field(default=(), repr=False, compare=False, kw_only=True)
     comes_last = True
     by_mean = True
 
@@ -85,7 +91,7 @@ class Survival(Target):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (self.name, self.event)
+        return tuple(dict.fromkeys([self.name, self.event, *self.times]))
 
     @property
     def title(self) -> str:
@@ -99,18 +105,24 @@ class Survival(Target):
                 f"It is not clear which value of {event} means that the event happened: it holds "
                 f"{listing(labels_in(data.column(event))) or 'nothing'}. Name the event's value."
             )
-        return replace(super().resolved(data), event=event, event_value=values)
+        found = replace(super().resolved(data), event=event, event_value=values, times=())
+        if pair := split_times(data, found.name):
+            is_event = labelled(data.column(event)).isin(values).to_numpy()
+            has_died = np.isfinite(_times(data, pair.death))
+            if is_event[has_died].sum() > _MOSTLY * has_died.sum():  # or else the event is not death
+                return replace(found, times=(pair.death, pair.last_seen))
+        return found
 
     def follow_up(self, data: Dataset) -> FollowUp:
-        try:
-            time = data.column(self.name).to_numpy(float, na_value=np.nan)
-        except (TypeError, ValueError):
-            raise DataError(f"{self.name} holds text, so it cannot be a follow-up time.") from None
-        labels = labelled(data.column(self.event))
-        time = np.where(np.isfinite(time) & labels.notna(), time, np.nan)
+        own = self.resolved(data)
+        labels = labelled(data.column(own.event))
+        event = labels.isin(own.event_value).to_numpy()
+        of_event, of_censored = own.times or (own.name, own.name)
+        time = np.where(event, _times(data, of_event), _times(data, of_censored))
+        is_known = labels.isin([label for label in labels.dropna().unique() if not _UNKNOWN.fullmatch(label)])
+        time = np.where(np.isfinite(time) & is_known, time, np.nan)
         if (time < 0).sum() > (time >= 0).sum() / 20:  # a few are slips in the records, and are left out
             raise DataError(f"{self.name} has negative values, so it cannot be a follow-up time.")
-        event = labels.isin(self.event_value or self.resolved(data).event_value).to_numpy()
         return FollowUp(np.where(time < 0, np.nan, time), event)
 
     def read(self, data: Dataset) -> pd.Series:
@@ -135,10 +147,13 @@ class Survival(Target):
     def remarks(self, data: Dataset) -> list[Note]:
         time, event = self.follow_up(data)
         known = ~np.isnan(time)
-        events, values = int(event[known].sum()), " or ".join(self.resolved(data).event_value)
+        own, events = self.resolved(data), int(event[known].sum())
+        opening = f"{self.name} is a follow-up time."
+        if own.times:
+            opening = "Follow-up is {} for those who died, and {} for the others.".format(*own.times)
         notes: list[Note] = [
             DataNote(
-                f"{self.name} is a follow-up time. It ended in an event ({self.event} = {values}) for "
+                f"{opening} It ended in an event ({self.event} = {' or '.join(own.event_value)}) for "
                 f"{events:,} of {count(int(known.sum()), 'sample')}; the others are censored."
             ),
             *without_value(~known, f"{self.name} or {self.event}"),
@@ -166,13 +181,20 @@ class Survival(Target):
             )
 
 
+def _times(data: Dataset, name: str) -> Floats:
+    try:
+        return data.column(name).to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError):
+        raise DataError(f"{name} holds text, so it cannot be a follow-up time.") from None
+
+
 def event_values(column: pd.Series) -> tuple[str, ...]:
     """The labels that mean an event, or none if that is in doubt.
 
     >>> event_values(pd.Series(["0:LIVING", "1:DECEASED"])), event_values(pd.Series([0, 1, 2]))
     (('1:DECEASED',), ())
     """
-    labels = labels_in(column)
+    labels = [label for label in labels_in(column) if not _UNKNOWN.fullmatch(label)]
     events = tuple(label for label in labels if _EVENT.fullmatch(label.strip()))
     # Under "censored" or "alive", a 1 or a yes may mean either.
     reversible = re.search("cens|alive|living", str(column.name), re.IGNORECASE)
