@@ -39,6 +39,7 @@ class Design:
     blocks: Ints  # the finest grouping that is adjusted for; a shuffle stays within it
     covariates: Floats  # terms × samples: everything else that is adjusted for
     units: Ints  # samples that share a number stay together in a fold or a subsample
+    depth_terms: int = 0  # so many of the first covariates mark cells of like library size
 
     @classmethod
     def independent(cls, samples: int) -> Self:
@@ -167,14 +168,26 @@ class Design:
     def blocked_by(self, blocks: Ints) -> Self:
         """Adjusting for these groups too, and shuffling within them."""
         old = indicators(self.blocks)[1:] if varies_within(self.blocks, blocks) else self.covariates[:0]
-        return replace(self, blocks=blocks, covariates=np.vstack([old, self.covariates]))
+        return replace(self, blocks=blocks, covariates=np.vstack([self.covariates, old]))
+
+    def means(self, rows: Floats, groups: Ints) -> Floats:
+        """Each group's mean, had its cells been as deep as the others'. Depth is judged within the groups."""
+        means = group_means(rows, groups)
+        if not self.depth_terms:
+            return means
+        depth = self.covariates[: self.depth_terms]
+        mix = group_means(depth, groups)
+        effects = rows @ np.linalg.pinv(depth - mix[:, groups], NEGLIGIBLE)
+        effects[~varies_within(rows, groups)] = 0  # or rounding error would split a class
+        return means - effects @ (mix - depth.mean(axis=1, keepdims=True))
 
     def averaged(self, groups: Ints) -> Self:
-        """The design of the means of these groups of samples, none of which spans two units."""
+        """The design of the `means` of these groups of samples, none of which spans two units."""
         mixed = varies_within(self.blocks, groups)
         whole = self.blocked_by(np.zeros_like(self.blocks)) if mixed else self
         firsts = np.unique(groups, return_index=True)[1]
-        return replace(whole.take(firsts), covariates=group_means(whole.covariates, groups))
+        covariates = group_means(whole.covariates[self.depth_terms :], groups)
+        return replace(whole.take(firsts), covariates=covariates, depth_terms=0)
 
     def _strata_of_units(self, strata: Ints, fewest: int) -> Ints:
         """Units with the same range of strata are alike. Kinds too rare to share out join the commonest."""

@@ -17,7 +17,7 @@ from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.text import count, listing
 from mbcore.data import repeats
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.design import Design, Untestable, group_means, varies_within
+from mbcore.data.design import Design, Untestable, varies_within
 from mbcore.data.equivalents import equivalent_rows
 from mbcore.data.numeric import as_rows, fill_gaps, recode, survey
 from mbcore.data.targets import Target, as_target
@@ -134,7 +134,7 @@ def _averaged(variables: Variables, groups: Ints) -> Variables:
     variables = _set_aside(variables, {"whose label differs between the samples that were averaged": mixed})
     return replace(
         variables,
-        values=group_means(variables.values, groups),
+        values=variables.design.means(variables.values, groups),
         design=variables.design.averaged(groups),
         rows=variables.rows[np.unique(groups, return_index=True)[1]],
     )

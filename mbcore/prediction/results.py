@@ -10,11 +10,11 @@ from mbcore.core.errors import DataError
 from mbcore.core.notes import DataNote, Note
 from mbcore.core.result import Result
 from mbcore.core.text import count, listing
+from mbcore.data import sparse
 from mbcore.data.dataset import Dataset, as_dataset
 from mbcore.data.design import Design
 from mbcore.data.preparation import prepare
 from mbcore.data.preparation.covariates import without_depth
-from mbcore.data.sparse import sparse_names
 from mbcore.data.targets import Classes, Contrast, Ordered, Quantity, Survival, Target, as_target
 from mbcore.data.targets.labels import labelled, labels_in
 from mbcore.prediction.locked import LockedModel, column_named
@@ -212,12 +212,10 @@ class Panel(Scored):
             return cohort
         has_target = target and cohort.frame.columns.isin(target.columns).sum() == len(target.columns)
         genes = None
-        if sparse_names(cohort.frame):  # too large to keep whole, so the panel's own genes must be named
-            genes = [
-                *self.model.terms["gene"],
-                *filter(None, self.model.terms["symbol"]),
-                *self.model.landmarks.index,
-            ]
+        if sparse.sparse_names(cohort.frame):  # too large to keep whole, and every cell needs a prediction
+            own = set(self.model.terms.filter(["gene", "symbol", "id"]).to_numpy().flat) - {""}
+            room = max(0, sparse.MOST_DENSE // len(cohort.frame) - len(own))
+            genes = [*sorted(own), *self.model.landmarks.index[:room]]
         return prepare(cohort, target if has_target else None, filter=False, genes=genes)
 
     def _target_in(self, cohort: Dataset, target: str | Target | None) -> Target:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from mbcore import Cancelled, DataError, Dataset, Progress, Survival, example, pc, prepare, rank
+from mbcore import Cancelled, DataError, Dataset, Progress, Survival, differential, example, pc, prepare, rank
 from mbcore.data.dataset import as_dataset
 from mbcore.data.preparation import STEPS
 from mbcore.data.scale import SCALES
@@ -345,5 +345,22 @@ def test_groups_of_library_size_join_a_batch_and_outlast_a_second_call():
     once = prepare(frame, adjust=["batch"])
     assert once.design.df == prepare(once, top=20).design.df == 900 - 30 - 2
     pd.testing.assert_frame_equal(prepare(once, adjust=["batch"]).frame, once.frame)
-    assert "depth" not in prepare(frame, individual="batch").steps
+    assert prepare(prepare(frame, individual="batch"), top=20).design.df == 900 - 30
     assert "depth" not in prepare(counts(n=900, p=500)[0]).steps
+
+
+@pytest.mark.parametrize("individual", [None, "donor"])
+def test_a_few_independent_genes_of_many_cells_are_linked_only_by_chance(individual):
+    frame = counts(n=10_000, p=30, mean=0.5, dispersion=1)[0].assign(donor=[*"abcd"] * 2500)
+    data = prepare(frame if individual else frame.drop(columns="donor"), individual=individual)
+    assert len(pc(data).edges) <= 6  # chance gives 2, and the measured sizes over 50
+    again = prepare(frame.iloc[::-1, ::-1].drop(columns="donor"))
+    np.testing.assert_allclose(again.frame.loc[data.frame.index, data.genes], data.frame[data.genes])
+
+
+def test_donors_whose_cells_are_deeper_do_not_seem_to_have_more_of_every_gene():
+    frame, sizes = counts(n=2000, p=200, mean=0.3, dispersion=0.5)
+    frame = frame.iloc[np.argsort(sizes * np.random.default_rng(0).lognormal(0, 1, 2000))]
+    frame = frame.assign(donor=np.repeat([*"abcdefghij"], 200), state=np.repeat(["ill", "well"], 1000))
+    found = differential(prepare(frame, "state", individual="donor"), "state")
+    assert len(found.table) > 190 and len(found.genes("both")) <= 2  # plain means give dozens

@@ -102,3 +102,10 @@ def test_subsets_and_designs_apply(data):
 def test_a_list_that_matches_nothing_is_refused(data):
     with pytest.raises(mbcore.DataError, match="None of the listed genes"):
         mbcore.prepare(data, genes=["TP53"])
+
+
+def test_a_panel_predicts_a_cohort_that_is_still_sparse(data):
+    found = mbcore.panel(mbcore.prepare(data, "response"), "response", size=2)
+    predicted = found.predict(data)
+    assert sorted(found.genes) == ["g0", "g1"] and sorted(predicted.index) == sorted(data.frame.index)
+    assert predicted.corr(data.frame["response"]) > 0.6

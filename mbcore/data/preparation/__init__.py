@@ -11,12 +11,13 @@ from mbcore.core.methods.preparation import STEPS, TOP
 from mbcore.core.progress import Progress
 from mbcore.core.text import listing
 from mbcore.data.dataset import Call, Dataset, Step, as_dataset
-from mbcore.data.preparation import choosing, covariates, depth, naming, reduction
+from mbcore.data.preparation import choosing, covariates, depth, naming, reduction, single_cells
 from mbcore.data.preparation import undetected as detection
 from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.scale import ABUNDANCES, COUNTS, LOGGED, SCALES, UNLOGGED, guess_scale
 from mbcore.data.targets import Target
 from mbcore.data.targets.recognition import event_column
+from mbcore.data.targets.split_times import split_times
 
 __all__ = ["STEPS", "prepare"]
 
@@ -137,9 +138,11 @@ def prepare(
 
     progress.report(0.3, "normalising")
     if sizes is not None:
+        if steady and not reduced and single_cells.are_shallow(table):
+            sizes = single_cells.plausible_sizes([table.others], sizes, len(table.others))
         steps["normalise"] = depth.normalise(table, sizes)
         if steady and scale == COUNTS:
-            steps["depth"] = depth.compare_alike(table, sizes, len(given.genes))
+            steps["depth"] = single_cells.compare_alike(table, sizes)
             steps["steady"] = depth.steady(table, sizes, progress)
         scale = ABUNDANCES if scale == COUNTS else scale
     if log and scale in UNLOGGED:
@@ -166,10 +169,12 @@ def prepare(
 
 
 def _with_event(data: Dataset, outcome: list[str]) -> list[str]:
-    """A follow-up time that is named alone brings its event column."""
-    if len(outcome) == 1 and outcome[0] in data.genes and (event := event_column(data, outcome[0])):
-        return [*outcome, event]
-    return outcome
+    """A follow-up time that stands among the genes brings the other columns of its outcome."""
+    if not outcome or outcome[0] not in data.genes:
+        return outcome
+    others = [event_column(data, outcome[0])] if len(outcome) == 1 else []
+    others += split_times(data, outcome[0]) or ()
+    return list(dict.fromkeys([*outcome, *filter(None, others)]))
 
 
 def _columns_of(target: str | Target | list[str] | None) -> list[str]:

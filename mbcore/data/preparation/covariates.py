@@ -14,6 +14,7 @@ from mbcore.core.text import count, listing
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.design import Design, names_a_group
 from mbcore.data.encoding import FEWEST_SAMPLES
+from mbcore.data.preparation.single_cells import by_depth, groups_in
 from mbcore.data.preparation.table import WorkingTable
 from mbcore.data.targets import is_class
 
@@ -117,8 +118,8 @@ def with_design(dataset: Dataset) -> tuple[Dataset, Step | None]:
     if not dataset.adjusted and not dataset.individual:
         return dataset, None
     design = _design(dataset)
-    if "depth" in dataset.steps and dataset.design and not dataset.individual:
-        design = design.blocked_by(dataset.design.blocks)  # by library size, from an earlier `prepare`
+    if "depth" in dataset.steps and dataset.design:  # from an earlier `prepare`
+        design = by_depth(design, groups_in(dataset.design), dataset)
     if dataset.adjusted and design.effective_samples < FEWEST_SAMPLES:
         raise DataError(
             f"Adjusting for {listing(dataset.adjusted)} would use up {design.basis.shape[1] - 1:,} of the "

@@ -1,15 +1,12 @@
 """Removing the effect of library size, and taking logs."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
 from mbcore.data.dataset import Step
-from mbcore.data.design import Design
+from mbcore.data.preparation.single_cells import are_shallow
 from mbcore.data.preparation.table import WorkingTable, means
 from mbcore.data.profile import shared_level
 from mbcore.data.scale import COUNTS, INTENSITIES, PANEL, UNLOGGED
@@ -20,8 +17,6 @@ _REFERENCE_VALUES = 200_000  # few samples can afford more genes, and many sampl
 _MANY_GENES = 500  # enough to spare half, and for a size to hold none of their own noise
 _UNEVEN = 0.1  # the standard deviation of log sizes above which a large table is normalised
 _ROUNDS = 5  # of choosing the steadiest genes, by which the choice has settled
-_MANY_CELLS = 500  # fewer cannot detect what is left of library size
-_CELLS_A_GROUP, _MOST_GROUPS = 30, 30
 _FEW_READS = 5
 NEARLY_EMPTY = 0.1  # of the typical library
 
@@ -44,7 +39,9 @@ def library_sizes(table: WorkingTable) -> Floats | None:
         return None
     sizes = size_factors(values)
     if len(values) < PANEL:
-        return _panel_sizes(values, sizes, table.scale)
+        if not _panel_needs_sizes(values, table.scale):
+            return None
+        return sizes if are_shallow(table) else _weakened(values, sizes)
     if table.scale == COUNTS or (len(values) >= _MANY_GENES and are_uneven(sizes, table.scale)):
         return sizes
     return sizes if shared_level(_strongest(values)) > 0.15 else None
@@ -55,17 +52,17 @@ def are_uneven(sizes: Floats, scale: str) -> bool:
     return scale == COUNTS or (scale in UNLOGGED and np.log(sizes).std() > _UNEVEN)
 
 
-def _panel_sizes(values: Floats, sizes: Floats, scale: str) -> Floats | None:
+def _panel_needs_sizes(values: Floats, scale: str) -> bool:
+    if scale == COUNTS:
+        return shared_level(values, 0.5) > 0.02
+    return shared_level(values) > (0.5 if len(values) < 20 else 0.15)
+
+
+def _weakened(values: Floats, sizes: Floats) -> Floats:
     """A size taken from few genes holds their own noise, and dividing by all of it makes them look opposed.
 
     So it is weakened until it just leaves the typical pair uncorrelated.
     """
-    if scale == COUNTS:
-        is_needed = shared_level(values, 0.5) > 0.02
-    else:
-        is_needed = shared_level(values) > (0.5 if len(values) < 20 else 0.15)
-    if not is_needed:
-        return None
     powers = np.linspace(0.02, 1, 50)
     return sizes ** next((power for power in powers if shared_level(values / sizes**power, 0.5) <= 0), 1)
 
@@ -167,30 +164,6 @@ def normalise(table: WorkingTable, sizes: Floats) -> Step:
     if len(small := table.dataset.frame.index[sizes < NEARLY_EMPTY * np.median(sizes)]):
         text += f" Under a tenth of the usual, so perhaps failed: {listing(small)}."
     return Step({"samples": len(sizes)}, text)
-
-
-def compare_alike(table: WorkingTable, sizes: Floats, measured: int) -> Step | None:
-    """Block the design by library size, where most counts are zero. `measured` genes gave the sizes.
-
-    No division undoes that a deep cell detects more of every gene, which would link them all.
-    """
-    dataset = table.dataset
-    if len(sizes) < _MANY_CELLS or measured < _MANY_GENES or dataset.individual:
-        return None
-    if 2 * np.count_nonzero(some := table.some_genes()) > some.size:
-        return None
-    groups = min(len(sizes) // _CELLS_A_GROUP, _MOST_GROUPS)
-    edges = np.quantile(sizes, np.arange(1, groups) / groups)
-    blocks = pd.factorize(np.searchsorted(edges, sizes))[0]
-    design = (dataset.design or Design.independent(len(sizes))).blocked_by(blocks)
-    groups = int(blocks.max()) + 1
-    text = (
-        f"Cells are compared within {count(groups, 'group')} of like library size, "
-        "since a deeper cell detects more of every gene."
-    )
-    step = Step({"groups": groups}, text)
-    table.dataset = replace(dataset, design=design, steps=dataset.steps | {"depth": step})
-    return step
 
 
 def steady(table: WorkingTable, sizes: Floats, progress: Progress) -> Step | None:

@@ -21,7 +21,7 @@ from mbcore.data.dataset import Dataset, Step
 from mbcore.data.design import Design, indicators
 from mbcore.data.encoding import FEWEST_SAMPLES
 from mbcore.data.numeric import ranks_in_turns
-from mbcore.data.preparation import choosing, depth
+from mbcore.data.preparation import choosing, depth, single_cells
 from mbcore.data.preparation.naming import SpareRow
 from mbcore.data.scale import UNLOGGED
 from mbcore.data.targets import is_class
@@ -103,6 +103,9 @@ def reduce(
         raise DataError("Nearly all of its cells are empty. Check that it is the right matrix.")
     sizes = np.where(totals > 0, totals / np.exp(np.log(totals[cells]).mean()), 1)
     if options.get("normalise", True) and depth.are_uneven(sizes[cells], scale):
+        if options.get("steady", True) and single_cells.are_many(len(cells), scale):
+            counts = (block[cells].T.toarray() for block in table.blocks())
+            sizes[cells] = single_cells.plausible_sizes(counts, sizes[cells], len(names))
         table = replace(table, sizes=sizes)
 
     fewest = choosing.fewest_expressing(len(cells)) if options.get("filter", True) else 0
