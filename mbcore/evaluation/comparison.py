@@ -18,6 +18,12 @@ MEASURES = {
     "mean_rank": "Mean rank of the true genes (1 is best)",
     "chosen": "Genes chosen",
 }
+_PHRASES = {  # what the leader does, a score, and that score in words
+    "accuracy": ("is the most accurate", "{:.0f}", "{} out of 100 on average"),
+    "recall": ("finds the most", "{:.0f}%", "{} of the true genes found"),
+    "precision": ("is wrong least often", "{:.0f}%", "{} of the chosen genes true"),
+    "mean_rank": ("ranks the true genes highest", "{:.1f}", "a mean rank of {}"),
+}
 _LIMITS = {"mean_rank": (1, inf), "chosen": (0, inf)}  # the others are percentages
 _FOUND = 10  # under this accuracy, nine in ten of the genes that are true or chosen are misses or mistakes
 
@@ -56,23 +62,31 @@ class Comparison(Result):
     @property
     def verdict(self) -> str:
         """Which method is most accurate over all the sample sizes, and where another one beats it."""
-        if self.table.empty:
-            return "No run has finished."
-        runs = self.table.pivot(index=["samples", "target", "repeat"], columns="method", values="accuracy")
+        return self.verdict_on("accuracy")
+
+    def verdict_on(self, measure: str) -> str:
+        """The verdict by accuracy, recall, precision or mean_rank."""
+        if measure not in _PHRASES:
+            raise DataError(f"No verdict rests on {measure!r}. The choices are {listing(_PHRASES)}.")
+        scored = self.table.dropna(subset=measure)
+        if scored.empty:
+            return "No run has finished." if self.table.empty else "No run has this score."
+        (leads, number, words), sign = _PHRASES[measure], -1 if measure == "mean_rank" else 1
+        runs = sign * scored.pivot(index=["samples", "target", "repeat"], columns="method", values=measure)
         means = runs.groupby("samples").mean()
-        overall = means.mean().sort_values(ascending=False, kind="stable")
+        overall = means.mean().sort_values(ascending=False, kind="stable").abs()
         best, *others = overall.index
         sizes = " to ".join(f"{size:,}" for size in dict.fromkeys(means.index[[0, -1]]))
-        opening, score = f"With {sizes} samples", f"{overall[best]:.0f} out of 100 on average"
-        if means.max(axis=None) < _FOUND:
+        opening, score = f"With {sizes} samples", words.format(number.format(overall[best]))
+        if sign > 0 and means.max(axis=None) < _FOUND:
             who = "none of the methods found" if others else f"{label(best)} did not find"
             return f"{opening}, {who} the true genes: the best score is {score}."
         if not others:
             return f"{opening}, {label(best)} scores {score}."
-        second = f"{label(others[0])} ({overall[others[0]]:.0f})"
+        second = f"{label(others[0])} ({number.format(overall[others[0]])})"
         if not _ahead(runs, best, others[0]):
             return f"{opening}, {label(best)} ({score}) and {second} do best, and are too close to call."
-        sentence = f"{opening}, {label(best)} is the most accurate ({score}), clearly ahead of {second}."
+        sentence = f"{opening}, {label(best)} {leads} ({score}), clearly ahead of {second}."
         for size, leader in means.idxmax(axis=1).items():
             if _ahead(runs.loc[size], leader, best):
                 sentence += f" With {size:,}, {label(leader)} does better."

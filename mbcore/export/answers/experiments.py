@@ -48,7 +48,7 @@ def comparison_answer(result: Comparison, data: Dataset, measure: str) -> Answer
         result,
         "compare",
         _AGAINST_TRUTH,
-        _verdict(result),
+        _so_far(result) + result.verdict_on(measure),
         result.table,
         None,
         partial(comparison_curves, result, measure),
@@ -69,7 +69,7 @@ def _prediction(result: Prediction, data: Dataset) -> Answer:
         result,
         "cross_validate",
         _BY_PREDICTION,
-        _verdict(result),
+        _so_far(result) + result.verdict,
         result.summary(),
         None,
         partial(prediction_scores, result),
@@ -94,5 +94,5 @@ def _labelled(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(method=table["method"].map(label))
 
 
-def _verdict(result: Comparison | Prediction) -> str:
-    return result.verdict if result.complete else f"So far: {result.verdict}"
+def _so_far(result: Comparison | Prediction) -> str:
+    return "" if result.complete else "So far: "
