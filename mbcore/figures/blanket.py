@@ -22,6 +22,7 @@ MISSED = NodeStyle("Missed: in the true blanket", theme.GREY, "circle-open")
 _TARGET = TARGET._replace(symbol="square", scale=0.9, boxed=True)
 _ROUND = 12  # members; a longer ring gives each a line of its own, or labels would meet at top and bottom
 _LONG_RING_WIDTH = 1.3  # of its height
+_UPRIGHT = 0.65  # the width of a ring on a narrow screen, likewise
 _LINE = 30  # pixels
 
 
@@ -70,6 +71,8 @@ def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go
     )
     places = _rings(target, table, missed)
     height = max(480, 250 + _LINE * len(nodes) // 2) if len(nodes) > 3 else 340
+    if theme.is_narrow():  # a label has two lines there
+        height = max(380, 160 + _LINE * len(nodes))
     return network_figure(places, edges, nodes, hover=hover, captions=captions, height=height)
 
 
@@ -89,11 +92,12 @@ def _rings(target: str, table: pd.DataFrame, missed: list[str]) -> Places:
         fan = (np.arange(len(spouses)) - (len(spouses) - 1) / 2) * min(0.45, step / len(spouses))
         polar |= {gene: (radius + 0.8, angles[child] + turn) for gene, turn in zip(spouses, fan, strict=True)}
     places: Places = {target: (0, 0)}
+    long_width = _UPRIGHT * _ROUND / max(len(ring), 1) / 1.5 if theme.is_narrow() else _LONG_RING_WIDTH
     for gene, (reach, angle) in polar.items():
-        across, up = ASPECT * np.cos(angle), np.sin(angle)
+        across, up = (_UPRIGHT if theme.is_narrow() else ASPECT) * np.cos(angle), np.sin(angle)
         if len(ring) > _ROUND:
             up = np.arcsin(up) / (np.pi / 2)
-            across = np.sign(np.cos(angle).round(9)) * _LONG_RING_WIDTH * np.sqrt(1 - up**2)
+            across = np.sign(np.cos(angle).round(9)) * long_width * np.sqrt(1 - up**2)
         places[gene] = reach * across, reach * up
     return places
 

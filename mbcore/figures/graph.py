@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -55,7 +56,15 @@ def graph_figure(
     nodes = {
         node: TARGET._replace(legend=theme.text(node)) if node == centre else NodeStyle() for node in order
     }
-    return network_figure(places or arrange(shown), edges, nodes, height=540)
+    return _fitted(places or arrange(shown), edges, nodes)
+
+
+def _fitted(places: Places, edges: pd.DataFrame, nodes: dict[str, NodeStyle], **texts: Any) -> go.Figure:
+    """A layout is wider than tall, so on a narrow screen it is turned upright."""
+    if not theme.is_narrow():
+        return network_figure(places, edges, nodes, height=540, **texts)
+    upright = {name: (y, -x) for name, (x, y) in places.items()}
+    return network_figure(upright, edges, nodes, height=min(700, 300 + 25 * len(nodes)), **texts)
 
 
 def _style(status: str, kind: str) -> EdgeStyle:
@@ -84,13 +93,12 @@ def modules_figure(modules: dict[str, list[str]], edges: pd.DataFrame) -> go.Fig
         hover=[f"{count(links, 'link')} between these modules" for links in drawn["links"]],
     )
     largest = max(map(len, modules.values()))
-    return network_figure(
+    return _fitted(
         arrange(ties),
         drawn,
         {name: NodeStyle(scale=0.5 + math.sqrt(len(genes) / largest)) for name, genes in modules.items()},
         hover={name: listing(genes, 8) for name, genes in modules.items()},
         captions={name: f"+{len(genes) - 1}" for name, genes in modules.items()},
-        height=540,
     )
 
 

@@ -20,13 +20,15 @@ _SIDES = {
 }
 _DIRECTIONS = np.array(list(_SIDES.values()), float)
 _UNIT = _DIRECTIONS / np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
-_LETTER, _CAPITAL, _LINE = 8.4, 9.8, 14  # pixels, at a font size of 14
+_LETTER, _CAPITAL, _LINE, _LEADING = 8.4, 9.8, 14, 18  # pixels, at a font size of 14
 _SPOTS_ON_A_LINK = 24
 _LEADER = 16  # pixels from a point to its label
 
 
 def half_size(label: str) -> Floats:
-    return np.array([sum(_CAPITAL if letter.isupper() else _LETTER for letter in label), _LINE]) / 2
+    lines = label.split("\n")
+    widest = max(sum(_CAPITAL if letter.isupper() else _LETTER for letter in line) for line in lines)
+    return np.array([widest, _LINE + (len(lines) - 1) * _LEADING]) / 2
 
 
 def label_sides(
@@ -47,14 +49,14 @@ def label_sides(
     for name in list(labels)[: 400 if roomy else 25]:
         half = half_size(labels[name])
         centres = at[name] + _DIRECTIONS * half + _UNIT * (radius + 2)
-        clash = _hits(centres, half + taken[:, 2:], taken[:, :2]) > 0
+        cut_off = abs(centres[:, 0] - middle) + half[0] > theme.width() / 2 - 4
+        clash = cut_off | (_hits(centres, half + taken[:, 2:], taken[:, :2]) > 0)
         if clash.all() and sides:  # the first is always named
             continue
         near = spots[abs(spots[:, 1] - at[name][1]) < radius + 2 * _LINE]
         # A label that nearly touches another, or another node, would seem to belong to it.
         close = _hits(centres, half + taken[:, 2:] + 9, taken[:, :2])
-        cut_off = abs(centres[:, 0] - middle) + half[0] > theme.WIDTH / 2 - _LINE
-        cost = 3 * _hits(centres, half + 3, near) + 6 * close + 100 * cut_off
+        cost = 3 * _hits(centres, half + 3, near) + 6 * close
         best = int(np.argmin(np.where(clash, np.inf, cost)))
         sides[name] = list(_SIDES)[best]
         taken = np.vstack([taken, [*centres[best], *half]])

@@ -11,9 +11,8 @@ from mbcore.figures import theme
 from mbcore.figures.labels import half_size, label_sides
 from mbcore.figures.layout import Places
 
-_CHART_WIDTH = theme.WIDTH - 50  # less the margins
-_BOX_PAD = 5  # pixels
-_FEW_ENOUGH_FOR_A_PHONE = 5  # nodes
+_MARGINS = 20  # pixels
+_BOX_PAD, _LEGEND_LINE = 5, 20  # pixels
 _FEW_NODES = 1000
 
 
@@ -58,13 +57,14 @@ def network_figure(
     everywhere = np.reshape(list(places.values()) or [(0, 0)], (-1, 2))
     rim = np.maximum([0.6, 0.4], 0.04 * np.ptp(everywhere, axis=0))  # for the outermost labels
     low, high = everywhere.min(axis=0) - rim, everywhere.max(axis=0) + rim
-    pixels = min(_CHART_WIDTH / (high - low)[0], (height - 70) / (high - low)[1])  # per unit
+    pixels = min((theme.width() - _MARGINS) / (high - low)[0], (height - 70) / (high - low)[1])  # per unit
     size = float(np.clip(0.28 * pixels, 5, 24))
     traces = [
         *_edge_traces(edges, nodes, places, size),
         *_node_traces(nodes, places, size, hover or {}),
     ]
-    labels = {name: f"{_short(name)} {(captions or {}).get(name, '')}".rstrip() for name in nodes}
+    gap = "\n" if theme.is_narrow() else " "
+    labels = {name: f"{_short(name)}{gap}{(captions or {}).get(name, '')}".rstrip() for name in nodes}
     labelled = label_sides(
         labels, places, zip(edges["source"], edges["target"], strict=True), pixels, size / 2
     )
@@ -76,7 +76,7 @@ def network_figure(
             meta="labels",
             mode="markers+text",
             marker={"size": [size * nodes[name].scale for name in labelled], "opacity": 0},
-            text=[theme.text(labels[name]) for name in labelled],
+            text=[theme.text(labels[name]).replace("\n", " <br>") for name in labelled],
             textposition=list(labelled.values()),
             textfont={"size": 14 if size > 14 else 12},
             hoverinfo="skip",
@@ -84,6 +84,8 @@ def network_figure(
             cliponaxis=len(nodes) > _FEW_NODES,  # unclipped, each step of a pan visits every point
         )
     )
+    if theme.is_narrow():  # the legend then takes a line for each entry, which must not shrink the drawing
+        height += _LEGEND_LINE * sum(bool(trace.showlegend) for trace in traces)
     return theme.figure(
         traces,
         height,
@@ -93,7 +95,6 @@ def network_figure(
         showlegend=True,
         legend={"itemclick": False, "itemdoubleclick": False},
         annotations=[_box(name, places[name], nodes[name].colour) for name in boxed],
-        meta=theme.WIDE if captions or len(nodes) > _FEW_ENOUGH_FOR_A_PHONE else None,
     )
 
 

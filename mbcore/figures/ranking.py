@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from mbcore.data.targets import Survival, Target
 from mbcore.figures import theme
 
-_MOST_NAMED_SAMPLES = 50
+_SAMPLE_PIXELS = 18  # of the chart's width, that a sample needs to be named
 _MOST_HOVERED_SAMPLES = 2000
 
 
@@ -77,6 +77,7 @@ def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = N
             "tickvals": [-2, -1, 0, 1, 2],
             "thickness": 12,
         },
+        showscale=not theme.is_narrow(),  # it would take half of the room
         hovertext=[names] * len(rows) if len(names) <= _MOST_HOVERED_SAMPLES else None,
         hoverinfo="text+z",
         zhoverformat="+.1f",
@@ -104,12 +105,13 @@ def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = N
         starts = np.flatnonzero(~target.duplicated())
         ticks = (starts + np.r_[starts[1:], len(target)] - 1) / 2
         labels, borders = [theme.text(value) for value in target.iloc[starts]], list(starts[1:] - 0.5)
-    named = len(names) <= _MOST_NAMED_SAMPLES
+    named = len(names) <= theme.width() / _SAMPLE_PIXELS
+    key = ". Blue is low and red is high." if theme.is_narrow() else ""
     figure = theme.gene_rows(
         [cells, handles, go.Scatter(xaxis="x2")],  # plotly draws only an axis that has a trace
         levels.columns,
         xaxis={
-            "title": f"Samples, ordered by {theme.text(outcome.title if outcome else target.name)}",
+            "title": f"Samples, ordered by {theme.text(outcome.title if outcome else target.name)}{key}",
             "tickvals": list(range(len(names))) if named else [],
             "ticktext": names if named else [],
             "tickfont": {"size": 11},
@@ -122,12 +124,11 @@ def heat_map(levels: pd.DataFrame, target: pd.Series, outcome: Target | None = N
             "side": "top",
             "tickvals": ticks,
             "ticktext": labels,
-            "tickangle": -40 if len(borders) > 3 else 0,
+            "tickangle": -40 if len(borders) > theme.width() // 250 else 0,
             "showgrid": False,
         },
         shapes=[{"type": "line", "x0": x, "x1": x, "y0": -0.5, "y1": len(rows) - 0.5} for x in borders],
         showlegend=False,
-        meta=theme.WIDE,
     )
     return figure.update_layout(height=figure.layout.height + 80)
 

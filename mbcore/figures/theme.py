@@ -1,7 +1,10 @@
 """One look for every figure: colour-blind-safe (Okabe and Ito's palette), on light or dark ground."""
 
 import html
-from collections.abc import Collection, Sequence
+import textwrap
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import plotly.graph_objects as go
@@ -27,7 +30,9 @@ _TEXT = {"tickfont": {"size": 13}}
 FONT = "Arial, Helvetica, sans-serif"  # journals ask for it, and every computer has it or its twin
 # A saved figure fills a page's width. Its 12 to 14 pixel text is then 7 to 8 points, and a PNG has 380 dpi.
 WIDTH, MILLIMETRES, PNG_SCALE = 900, 180, 3
-WIDE = "wide"  # the `meta` of a figure whose labels need the full width, and shrink with it
+_NARROWEST, _NARROW = 270, 600  # pixels; below the second, a figure is laid out upright
+_TITLE_LETTERS, _ROW_LETTERS = 30, 26  # in one line of such a figure
+_width = ContextVar("width", default=WIDTH)
 ON_PAPER = {
     "template": _TEMPLATE,
     "paper_bgcolor": "white",
@@ -35,6 +40,24 @@ ON_PAPER = {
     "margin": {"l": 24, "r": 24, "t": 40, "b": 60, "pad": 3},
     "font": {"family": FONT, "size": 14, "color": "#222"},
 }
+
+
+@contextmanager
+def drawn_for(pixels: int) -> Iterator[None]:
+    """Figures made inside are laid out for this width, such as a phone's. Their text keeps its size."""
+    before = _width.set(max(pixels, _NARROWEST))
+    try:
+        yield
+    finally:
+        _width.reset(before)
+
+
+def width() -> int:
+    return _width.get()
+
+
+def is_narrow() -> bool:
+    return width() < _NARROW
 
 
 def figure(traces: Sequence[Any] = (), height: int = 420, **layout: Any) -> go.Figure:
@@ -49,19 +72,41 @@ def figure(traces: Sequence[Any] = (), height: int = 420, **layout: Any) -> go.F
         "xaxis": _TEXT,
         "yaxis": _TEXT,
     }
-    return go.Figure(list(traces), base).update_layout(**layout)
+    made = go.Figure(list(traces), base).update_layout(**layout)
+    if is_narrow():
+        corner = {
+            "x": 0,
+            "xanchor": "left",
+            "xref": "container",
+            "y": 1,
+            "yanchor": "top",
+            "yref": "container",
+        }
+        made.update_layout(legend={"orientation": "h", **corner})
+        if title := made.layout.xaxis.title.text:
+            made.layout.xaxis.title.text = _wrapped(title, _TITLE_LETTERS)
+    return made
+
+
+def _wrapped(label: str, letters: int) -> str:
+    return "<br>".join(textwrap.wrap(label, letters, break_long_words=False, break_on_hyphens=False))
 
 
 def gene_rows(traces: Sequence[Any], genes: Collection[str], **layout: Any) -> go.Figure:
     """A figure with a gene at y = 0, 1, … from the top. By name, plotly would read 7157 as a value."""
+    labels = [text(gene) for gene in genes]
+    if is_narrow():
+        labels = [_wrapped(label, _ROW_LETTERS) for label in labels]
+    lines = 1 + max((label.count("<br>") for label in labels), default=0)
+    row = 12 + 15 * lines if is_narrow() else 21  # pixels; a finger needs more than a mouse
     rows = {
         "tickvals": list(range(len(genes))),
-        "ticktext": [text(gene) for gene in genes],
+        "ticktext": labels,
         "range": [len(genes) - 0.4, -0.6],
         "showgrid": False,
         "fixedrange": True,
     }
-    return figure(traces, 110 + 21 * max(len(genes), 4), yaxis=rows, **layout)
+    return figure(traces, 110 + row * max(len(genes), 4), yaxis=rows, **layout)
 
 
 def text(value: object) -> str:

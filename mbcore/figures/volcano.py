@@ -14,7 +14,7 @@ _SMALLEST_P = 1e-300
 _CELLS = 250, 150  # across and up; of the points in one cell only the first can be seen, so only it is sent
 _MOST_LABELS = 12
 _LEADERS = 6  # labelled after the members, where there is room
-_PLOT = np.array([740, 340])  # pixels within the axes, at the least
+_BESIDE, _TALL = 90, 330  # pixels beside the axes, at the most, and within them, at the least
 
 
 def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
@@ -47,7 +47,7 @@ def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
     across, up = ([table[axis].min() - pad, table[axis].max() + pad] for axis, pad in _pads(table).items())
     return theme.figure(
         traces,
-        460,
+        520 if theme.is_narrow() else 460,
         xaxis={
             "title": theme.text(result.measure),
             "zeroline": True,
@@ -58,7 +58,6 @@ def volcano(result: Differential, members: Sequence[str] = ()) -> go.Figure:
         annotations=_labels(named, table),
         legend_itemsizing="constant",
         showlegend=True,
-        meta=theme.WIDE,
     )
 
 
@@ -97,12 +96,12 @@ def _visible(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 def _labels(rows: pd.DataFrame, table: pd.DataFrame) -> list[dict[str, object]]:
     """Names on short lines to their points, clear of each other and as far as can be of other points."""
-    rows = rows.set_index("gene")
-    named = dict(zip(rows.index, _places(rows, table).to_numpy() * _PLOT, strict=True))
-    others = _places(_visible(table, table), table).to_numpy() * _PLOT
+    rows, plot = rows.set_index("gene"), np.array([theme.width() - _BESIDE, _TALL])
+    named = dict(zip(rows.index, _places(rows, table).to_numpy() * plot, strict=True))
+    others = _places(_visible(table, table), table).to_numpy() * plot
     looks = {"arrowwidth": 1, "arrowcolor": theme.GREY, "standoff": 3, "borderpad": 0, "font_size": 13}
     return [
         {"x": rows["across"][gene], "y": rows["height"][gene], "text": theme.text(gene), "ax": x, "ay": -y}
         | looks
-        for gene, (x, y) in label_offsets(named, others, _PLOT).items()
+        for gene, (x, y) in label_offsets(named, others, plot).items()
     ]

@@ -11,6 +11,7 @@ import streamlit as st
 from mbcore.core.errors import DataError
 from mbcore.core.text import count
 from mbcore.data.examples import EXAMPLES
+from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.returning import recognise_tab
 from mbcore.ui.runtime.session import session, show_data_in_url, switch_to, tab
@@ -47,7 +48,7 @@ def page(title: str) -> Iterator[None]:
             with st.container(width="content", key="menu-here" if label == title else None):
                 st.page_link(script, label=label)
         _way_back()
-    with refusals():
+    with refusals(), theme.drawn_for(tab().chart_width):
         show_data_in_url()
         if session().gone:
             _say_gone(title)

@@ -111,7 +111,7 @@ class Visitor:
         return self.settle()
 
     def upload(self, box, file):
-        for folded in self.page.locator(".st-key-folded-boxes details").all()[:1]:
+        for folded in self.page.locator(f".st-key-sources details:has(.st-key-box-{box})").all():
             if folded.get_attribute("open") is None:
                 folded.locator("summary").first.click()
         self.page.locator(f".st-key-box-{box} input[type=file]").set_input_files(file)
@@ -153,19 +153,30 @@ class Visitor:
 
     def click_point(self, name, *genes):
         """A real mouse click on a gene's mark, or an edge's."""
-        point = self.points(name)[genes]
-        self.plot(name).scroll_into_view_if_needed()
-        x, y = self.plot(name).evaluate(
-            """(plot, [x, y]) => {
-                const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
-            }""",
-            list(point),
-        )
+        x, y = self._place_of(name, genes)
         self.page.mouse.move(x - 3, y)
         self.plot(name).locator(".hovertext").wait_for()
         self.page.mouse.click(x - 2, y)
         return self.settle()
+
+    def tap_point(self, name, *genes):
+        """A finger's tap, a little off the mark."""
+        x, y = self._place_of(name, genes)
+        self.page.touchscreen.tap(x - 4, y + 4)
+        return self.settle()
+
+    def _place_of(self, name, genes):
+        point = self.points(name)[genes]
+        return self.plot(name).evaluate(
+            """(plot, [x, y]) => {
+                const {xaxis, yaxis} = plot._fullLayout, down = yaxis._offset + yaxis.d2p(y);
+                const below = plot.getBoundingClientRect().top + down - innerHeight / 2;
+                plot.closest('[data-testid="stMain"]').scrollBy(0, below);
+                const box = plot.getBoundingClientRect();
+                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + down];
+            }""",
+            list(point),
+        )
 
     def download(self, name):
         button = self.page.get_by_role("button", name=name)

@@ -45,6 +45,28 @@ def test_no_label_covers_another_and_the_headline_is_short(browser, server, wind
         assert labels > 5 and faults == [], link
         assert labels == 31 or "size=30" not in link
         assert visitor.answer.bounding_box()["height"] < 100
+        assert smallest_text(visitor.plot(name)) >= 12, link
+    visitor.leave()
+
+
+def smallest_text(plot):
+    """In pixels of the screen, so a chart that is shrunk as a whole counts as small."""
+    return plot.evaluate(
+        """plot => Math.min(...[...plot.querySelectorAll("text")].filter(text => text.textContent)
+            .map(text => parseFloat(getComputedStyle(text).fontSize)))
+            * plot.getBoundingClientRect().width / plot.offsetWidth"""
+    )
+
+
+def test_a_tap_near_a_gene_opens_its_card(browser, server):
+    visitor = Visitor(browser, server.url, **PHONE)
+    for page, name in {
+        "Ranked_genes": "ranking",
+        "Markov_blanket": "blanket",
+        "Causal_graph": "graph",
+    }.items():
+        visitor.open(f"{page}?example=alarm").tap_point(name, "HRBP")
+        expect(visitor.page.get_by_role("dialog")).to_contain_text("HRBP against HR")
     visitor.leave()
 
 

@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import pandas as pd
 
@@ -19,10 +19,16 @@ from mbcore.export.snippet import repeating_call
 from mbcore.export.study.archive import Packer, Unpacker
 from mbcore.export.study.checks import check_data, check_result, require
 from mbcore.export.study.values import UnknownContent, pack, unpack
+from mbcore.prediction import Validation
 
 FORMAT = "mbcore study"
 VERSION = 1
 StudyFile = str | os.PathLike[str] | IO[bytes]
+
+
+class Finding(NamedTuple):
+    request: dict[str, Any]  # the settings that were asked for
+    result: Result | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,9 @@ class SavedStudy:
     target: Target | None = None
     as_read: Dataset | None = None  # the data before it was prepared
     settings: dict[str, Any] = field(default_factory=dict)  # the dashboard's
+    findings: dict[str, Finding] | None = None  # by analysis; None unless `data` is what its pages analysed
+    cohort: Dataset | None = None  # in which a panel is tested
+    written_by: str = mbcore.__version__
 
 
 def is_study(name: str) -> bool:
@@ -39,12 +48,12 @@ def is_study(name: str) -> bool:
 
 
 def study_bytes(study: SavedStudy) -> bytes:
-    packer = Packer()
-    heading = {"format": FORMAT, "version": VERSION, "written_by": mbcore.__version__}
-    return packer.finish({**heading, "study": pack(vars(study), packer)})
+    packer, parts = Packer(), dict(vars(study))
+    heading = {"format": FORMAT, "version": VERSION, "written_by": parts.pop("written_by")}
+    return packer.finish({**heading, "study": pack(parts, packer)})
 
 
-def load(file: StudyFile, *, as_read: bool = False) -> tuple[Result | None, Dataset]:
+def load(file: StudyFile, *, as_read: bool = False, cohort: bool = False) -> tuple[Result | None, Dataset]:
     """Open a study that `save`, the command line or the dashboard wrote as a .mbcore file.
 
     Nothing is computed again, and the original files are not needed.
@@ -54,6 +63,8 @@ def load(file: StudyFile, *, as_read: bool = False) -> tuple[Result | None, Data
     file : path or open file
     as_read : bool
         Give the data as it was before preparation. Only a study from the dashboard holds that as well.
+    cohort : bool
+        Give the second cohort of a study from the dashboard, and the panel's test in it, instead.
 
     Returns
     -------
@@ -78,6 +89,11 @@ def load(file: StudyFile, *, as_read: bool = False) -> tuple[Result | None, Data
     (['bronc', 'lung'], <Dataset 'asia': 2,000 samples, 8 genes>)
     """
     study = open_study(file)
+    if cohort:
+        if study.cohort is None:
+            raise DataError(f"{_name_of(file)} holds no second cohort. Leave out cohort.")
+        tests = (result for _, result in (study.findings or {}).values() if isinstance(result, Validation))
+        return next(tests, None), study.cohort
     if not as_read:
         return study.result, study.data
     if study.as_read is None:
@@ -113,20 +129,37 @@ def _study_in(unpacker: Unpacker, name: str) -> SavedStudy:
     require(document["format"] == FORMAT)
     if document["version"] > VERSION:
         raise UnknownContent
-    stored = SavedStudy(**unpack(document["study"], unpacker))
+    parts = unpack(document["study"], unpacker)
+    if not parts.keys() <= SavedStudy.__dataclass_fields__.keys():
+        raise UnknownContent
+    stored = SavedStudy(**parts, written_by=str(document["written_by"]))
     require(isinstance(stored.settings, dict) and isinstance(stored.target, Target | None))
-    data = _loaded(stored.data, Call("load", (name,), {}))
-    as_read = stored.as_read and _loaded(stored.as_read, Call("load", (name,), {"as_read": True}))
-    if (result := stored.result) is not None:
-        check_result(result, data)
-        result.repeat_by(partial(_repeated, result, data))
-    return replace(stored, data=data, as_read=as_read)
+    data = _loaded(stored.data, name)
+    if stored.result is not None:
+        _restore(stored.result, data)
+    findings = stored.findings and {analysis: Finding(*pair) for analysis, pair in stored.findings.items()}
+    for request, result in (findings or {}).values():
+        require(isinstance(request, dict))
+        if not isinstance(result, pd.DataFrame):
+            _restore(result, data)
+    return replace(
+        stored,
+        data=data,
+        as_read=stored.as_read and _loaded(stored.as_read, name, as_read=True),
+        cohort=stored.cohort and _loaded(stored.cohort, name, cohort=True),
+        findings=findings,
+    )
 
 
-def _loaded(data: Dataset, call: Call) -> Dataset:
-    """Exported code begins at this call, so the file's own recipe is only ever history."""
+def _loaded(data: Dataset, name: str, **options: bool) -> Dataset:
+    """Exported code begins at this `load`, so the file's own recipe is only ever history."""
     check_data(data)
-    return replace(data, recipe=[*data.recipe, call])
+    return replace(data, recipe=[*data.recipe, Call("load", (name,), options)])
+
+
+def _restore(result: Result, data: Dataset) -> None:
+    check_result(result, data)
+    result.repeat_by(partial(_repeated, result, data))
 
 
 def _repeated(saved: Result, data: Dataset) -> Result:

@@ -1,6 +1,7 @@
 """The picture on the Causal graph page: how it is coloured, and where its nodes stay."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +14,7 @@ from mbcore.core.text import count
 from mbcore.evaluation import GraphScore, compare_graphs
 from mbcore.export.answer import Answer
 from mbcore.export.answers.graph import with_modules
+from mbcore.figures import theme
 from mbcore.figures.graph import MOST_MODULES, SMALL_GRAPH, graph_figure, modules_figure, visible
 from mbcore.figures.layout import Places, arrange
 from mbcore.ui.graph.cuts import Cuts, Shown
@@ -51,17 +53,18 @@ def draw(study: Study, shown: Shown, cuts: Cuts) -> Answer:
         st.info("There are too many links to draw. Show the modules, or the links around one gene.")
         return answer
     view = (study.key, centre, cuts.hops, shown.module) if answer.only else study.data.genes
-    figure, large = graph_figure(network, drawn, centre, _places(network, view)), len(network) > SMALL_GRAPH
+    figure = partial(graph_figure, network, drawn, centre, _places(network, view))
+    large = len(network) > SMALL_GRAPH
     if shown.module:
         st.button("All modules", icon=":material/arrow_back:", on_click=_close_module)
-    chart(figure, "graph", clickable=True, wheel=large)
+    chart(figure(), "graph", clickable=True, wheel=large)
     if large:
         st.html(_ZOOM_LABELS, unsafe_allow_javascript=True)
     _key_to_the_picture(answer, large)
     notes(remarks)
     if answer.only:
         pathways(study, "graph", {"The genes shown": answer.nodes})
-    return replace(answer, figure=lambda: figure)
+    return replace(answer, figure=figure)
 
 
 def _draw_modules(answer: Answer, modules: dict[str, list[str]]) -> Answer:
@@ -69,14 +72,14 @@ def _draw_modules(answer: Answer, modules: dict[str, list[str]]) -> Answer:
         set_control("module", names[0])
         session().cards_opened += 1  # clears the chart's selection
 
-    figure = modules_figure(modules, answer.table)
-    chart(figure, "graph", clickable=True, on_click=open_module)
+    figure = partial(modules_figure, modules, answer.table)
+    chart(figure(), "graph", clickable=True, on_click=open_module)
     largest = f", of which the {MOST_MODULES} largest are drawn" if len(modules) > MOST_MODULES else ""
     st.caption(
         f"The linked genes fall into {count(len(modules), 'module')}{largest}. Each is named after its most "
         "linked gene. Click one to open it, or centre on a gene to open its module."
     )
-    return replace(with_modules(answer, modules), figure=lambda: figure)
+    return replace(with_modules(answer, modules), figure=figure)
 
 
 def _close_module() -> None:
@@ -124,8 +127,8 @@ def _key_to_the_picture(answer: Answer, large: bool) -> None:
     if answer.least_frequency is not None:
         lines.append("Thicker lines are more stable.")
     lines.append("Click a gene for its data, or the dot on a link for the reason.")
-    zoom = "the mouse wheel to see more names" if large else "the buttons at the top right"
-    lines.append(f"Drag to pan, and zoom with {zoom}.")
+    if large and not theme.is_narrow():
+        lines.append("Drag to pan, and zoom with the mouse wheel to see more names.")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(" ".join(lines))
         tidy = "Genes keep their places while you move a slider. This lays them out afresh."

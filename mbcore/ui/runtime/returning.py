@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import OWN_DATA, linked_session, tab
 from mbcore.ui.runtime.state import Session, Tab
@@ -25,19 +26,22 @@ def recognise_tab() -> None:
     if st.context.timezone is None:  # no browser is there to ask
         return
     if "tab" in st.session_state:
-        _tell_browser(ticket={"key": tab().key, "upload": tab().upload})
+        if reply := _tell_browser(ticket={"key": tab().key, "upload": tab().upload}):
+            tab().chart_width = int(reply["room"])
         return
     question = st.session_state.setdefault("question", uuid4().hex)
     reply = _tell_browser(question=question)
-    if not reply or reply["question"] != question:  # after a lost connection, it repeats an earlier reply
+    if not reply or reply.get("question") != question:  # after a lost connection, it repeats an earlier one
         st.stop()
     st.session_state.tab = _tab_for(reply["ticket"] or {}, st.query_params.to_dict())
+    tab().chart_width = int(reply["room"])
     st.rerun()
 
 
 def _tell_browser(**data: Any) -> Any:
     hidden = ".st-key-tab-script { display: none }"
     script = st.components.v2.component("mbcore_tab", js=_SCRIPT, css=hidden, isolate_styles=False)
+    data["widest"] = theme.WIDTH
     return script(data=data, key="tab-script", on_reply_change=lambda: None).get("reply")
 
 

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from mbcore.core.methods.preparation import STEPS
+from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.targets import Target
+from mbcore.export.study import Finding
+from mbcore.figures import theme
 
 _MUTABLE = (dict, list, set, Counter)
 
@@ -51,6 +54,33 @@ class PreparationChoices:
 
 
 @dataclass
+class Findings:
+    """What the pages have worked out from one preparation of the data. A saved study holds it."""
+
+    key: str = ""  # see `Session.key`
+    data: Dataset | None = None  # as prepared
+    latest: dict[str, Finding] = field(default_factory=dict)  # by slot
+    saved: dict[str, Finding] = field(default_factory=dict)  # from a file, and never worked out again
+
+    def saved_result(self, slot: str, request: dict[str, Any]) -> Any:
+        finding = self.saved.get(slot)
+        return finding.result if finding and finding.request == request else None
+
+
+class SavedResult(NamedTuple):
+    """A reopened result that no page's settings would ask for."""
+
+    result: Result
+    data: Dataset
+    page: str  # on which the work goes on
+
+
+class GeneSets(NamedTuple):
+    name: str
+    sets: dict[str, list[str]]
+
+
+@dataclass
 class Session:
     """What all pages share about the loaded data. A page keeps what is its own with `data_state`."""
 
@@ -58,6 +88,11 @@ class Session:
     target: Target | str | None = None  # a bare name takes its kind from the prepared values
     preparation: PreparationChoices = field(default_factory=PreparationChoices)
     controls: dict[str, str] = field(default_factory=dict)  # as a link spells them; see `widgets.controls`
+    gene_sets: GeneSets | None = None  # the visitor's own, for pathways
+    cohort: Source | None = None  # in which a panel is tested
+    saved_result: SavedResult | None = None
+    saved_by: str = ""  # the release that wrote the study's file
+    drawn_anew: bool = False  # whether this run of the page shows a result that is not from that file
     card: tuple[str, ...] = ()  # the gene, or pair of genes, whose card is open
     cards_opened: int = 0
     states: dict[type, Any] = field(default_factory=dict)
@@ -72,10 +107,21 @@ class Session:
     def is_own(self) -> bool:
         return self.source.example is None and not self.gone
 
+    @property
+    def key(self) -> str:
+        """Differs whenever the prepared data would."""
+        return repr((self.source.key, self.target_name, self.preparation.options()))
+
+    @property
+    def findings(self) -> Findings:
+        if Findings not in self.states or self.states[Findings].key != self.key:
+            self.states[Findings] = Findings(self.key)
+        return self.states[Findings]
+
     def afresh(self, source: Source) -> "Session":
         """For other data. The Data page stays on the tab where the visitor is working."""
         views = {name: text for name, text in self.controls.items() if name.startswith("data_")}
-        return Session(source, source.data.target, controls=views)
+        return Session(source, source.data.target, controls=views, gene_sets=self.gene_sets)
 
     def duplicate(self) -> "Session":
         return replace(self, controls=dict(self.controls), states=_copies(self.states))
@@ -103,6 +149,7 @@ class Tab:
     visit: str = ""  # Streamlit's name for the connection that shows it
     page: str = ""
     pages_opened: int = 0
+    chart_width: int = theme.WIDTH  # in pixels
     address: dict[str, str] = field(default_factory=dict)  # the URL's parameters, as last written
     lost_upload: str | None = None
     weight: int = 0  # in bytes, once it has been put away
@@ -124,7 +171,7 @@ class Tab:
 
     def open_page(self, title: str) -> None:
         self.pages_opened += title != self.page
-        self.page = title
+        self.page, self.session.drawn_anew = title, False
 
     def duplicate(self) -> "Tab":
         """It shares the tables, which never change, and nothing else."""

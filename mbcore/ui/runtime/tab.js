@@ -1,4 +1,4 @@
-// What only the browser can do for a tab: remember its key, and keep Back and Escape doing what people expect.
+// What only the browser can do for a tab: remember its key, measure its window, and mend Back and Escape.
 const ITEM = "mbcore-tab";
 
 function remembered() {
@@ -38,9 +38,20 @@ function adjustStreamlit() {
   );
 }
 
+// The pixels that a chart has, beside the margins and a sidebar, in steps so that few resizes redraw the page.
+function room(widest) {
+  const beside = innerWidth > 768 ? 380 : innerWidth > 640 ? 80 : 24;
+  return Math.min(widest, 30 * Math.floor((innerWidth - beside) / 30));
+}
+
 export default function ({ data, setStateValue }) {
   if (!window.mbcoreAdjusted) adjustStreamlit();
   window.mbcoreAdjusted = true;
-  if (data.question) setStateValue("reply", { question: data.question, ticket: remembered() });
+  const reply = () => {
+    window.mbcoreRoom = room(data.widest);
+    setStateValue("reply", { question: data.question, ticket: remembered(), room: window.mbcoreRoom });
+  };
+  window.onresize = () => room(data.widest) !== window.mbcoreRoom && reply();
+  if (data.question) reply();
   else remember(data.ticket);
 }
