@@ -167,7 +167,9 @@ def test_a_whole_analysis_by_keyboard(visitor, tmp_path):
     press(visitor.settle().page.get_by_role("combobox", name="Target"), "l")
     page.keyboard.type("acZ")
     page.keyboard.press("Enter")
-    press(visitor.settle().page.get_by_role("button", name="Find the blanket"))
+    press(visitor.settle().page.get_by_role("button", name="Rank the genes"))
+    expect(visitor.answer).to_contain_text("ranks")
+    press(visitor.settle().page.get_by_role("link", name="Markov blanket"))
     expect(visitor.answer).to_contain_text("blanket of lacZ")
     press(visitor.settle().page.get_by_role("button", name="Download"))
     with visitor.settle().page.expect_download() as started:

@@ -107,7 +107,8 @@ def test_a_study_from_python_is_not_prepared_again(prepared):
     result = mbcore.rank(data, "group", "excd", kernel="linear")
     opened, page = reopened(open_study(io.BytesIO(FORMATS["mbcore"].write(present(result, data)))))
     again = mbcore.prepare(opened.source.data, opened.target, **opened.preparation.options())
-    assert (page, opened.controls["ranker"], opened.controls["kernel"]) == ("Ranked genes", "excd", "linear")
+    assert (page, opened.saved_result.page) == ("Data", "Ranked genes")
+    assert (opened.controls["ranker"], opened.controls["kernel"]) == ("excd", "linear")
     pd.testing.assert_frame_equal(
         mbcore.rank(again, opened.target, "excd", kernel="linear").table, result.table
     )

@@ -88,7 +88,7 @@ def holds(whole, part, columns):
 
 
 @pytest.mark.parametrize("link", LINKS)
-def test_the_screen_the_files_and_the_code_agree(link, open_link, monkeypatch, tmp_path):
+def test_the_screen_the_files_and_the_code_agree(link, open_link, reopen, monkeypatch, tmp_path):
     writers = {}
     monkeypatch.setattr(st, "download_button", lambda _, write, name, **__: writers.update({name: write}))
     app = open_link(link[0], **link[1])
@@ -100,6 +100,15 @@ def test_the_screen_the_files_and_the_code_agree(link, open_link, monkeypatch, t
     check_code(view)
     (saved := tmp_path / "study.mbcore").write_bytes(view.files["mbcore"])
     assert f"{mbcore.load(saved)[0].samples:,} samples in mbcore" in view.files["html"].decode()
+    check_reopened(reopen(saved), app)
+
+
+def check_reopened(again, app):
+    """The result of a network that was only borrowed for a comparison is shown on the Data page."""
+    opened = again.session_state["tab"].session
+    assert not opened.drawn_anew
+    assert opened.saved_result or again.main.markdown[0].value == app.main.markdown[0].value
+    assert bool(opened.saved_result) == ("testbed" in opened.controls)
 
 
 def check_sentence(view):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from mbcore.blankets import Blanket, advice, blanket
@@ -28,7 +27,7 @@ from mbcore.ui.widgets.answers import chart, id_notes, notes
 from mbcore.ui.widgets.controls import parameter_control, several
 from mbcore.ui.widgets.downloads import lead_with
 from mbcore.ui.widgets.pathways import pathways
-from mbcore.ui.widgets.tables import table
+from mbcore.ui.widgets.tables import answer_tables, table
 
 _MEANINGS = {
     "Members": "are the likeliest direct genes. Follow up those at 80% or more first.",
@@ -47,7 +46,9 @@ def members(study: Study, options: dict[str, Any], heading: Any) -> None:
     _against_truth(study, found)
     _picture(study, found, answer)
     notes([*found.notes, *id_notes(found.genes), _method_advice(study, found), CAUTION])
-    _tables(answer)
+    if found.members and found.method == "auto":
+        st.markdown(f"**Members** {_MEANINGS['Members']}")
+    answer_tables(answer, _MEANINGS)
     if len(found.programmes) and not leads_with_programmes(found):
         with st.expander("The genes that lead the programme"):
             chart(programme_figure(found, study.data), "programme", clickable=True)
@@ -128,19 +129,3 @@ def _method_advice(study: Study, found: Blanket) -> str:
 
 def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
     return len(hidden_factors(encode(data, target)))
-
-
-def _tables(answer: Answer) -> None:
-    """The members, and the other tables folded away."""
-    if len(answer.table):
-        if answer.result.method == "auto":
-            st.markdown(f"**Members** {_MEANINGS['Members']}")
-        _table("Members", answer.table)
-    for title, rows in answer.more.items():
-        with st.expander(f"**{title}** {_MEANINGS[title]}"):
-            _table(title, rows)
-
-
-def _table(title: str, rows: pd.DataFrame) -> None:
-    filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
-    table(filled, title.lower().replace(" ", "-"), opens=["gene"] if "gene" in rows else [])

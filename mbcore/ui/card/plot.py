@@ -21,6 +21,10 @@ from mbcore.ui.widgets.answers import chart
 
 _SMALLEST_P = 1e-300  # near the least that a float holds
 _SAMPLES_PER_FIXED_GENE = 10
+_P_VALUE = (
+    "Small p-values speak against chance, but flatter a gene that was picked from many. This one is from the "
+    "gene's own spread. The ranking's also draws on the other genes', so the two differ in a small study."
+)
 _HAZARD = (
     "Above 1, the event comes sooner when the gene is higher. It is from a Cox model under the study's "
     "design. The curves split the samples at the gene's median; a tick marks where a follow-up ended."
@@ -72,8 +76,7 @@ def association_plot(
         title = f"With {'the rest' if all_fixed else 'part'} of the blanket held fixed"
     if factors is not None:
         title = f"With the hidden factors{' and the other members' if given else ''} held fixed"
-    meaning = "Small p-values speak against chance. They flatter a gene that was picked from many."
-    st.markdown(f"**{plain(title)}** · {plain(_p_value(found.p_value))}", help=meaning)
+    st.markdown(f"**{plain(title)}** · {plain(_p_value(found.p_value))}", help=_P_VALUE)
     chart(association_figure(found), name)
     if hazard := found.hazard:
         interval = f"95% interval {hazard.low:.3g} to {hazard.high:.3g}"

@@ -18,10 +18,10 @@ from mbcore.evaluation.experiments import REPEATS, compare
 from mbcore.evaluation.selection import CONTENDERS, RANKING, label
 from mbcore.export.answer import Answer, present
 from mbcore.export.answers.experiments import comparison_answer, for_reading
+from mbcore.export.study import Finding
 from mbcore.figures.experiments import comparison_curves, prediction_scores
 from mbcore.ui.compare.choices import methods_control, sizes_control, targets_control, testbed
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import data_state
 from mbcore.ui.runtime.study import Study
@@ -65,7 +65,7 @@ def _against_truth(study: Study, usual: Any, more: Any) -> None:
     with more:
         sizes, repeats = sizes_control(study.data), parameter_control(REPEATS)
         scores = _SCORES | ({"mean_rank": "Mean rank (rankers only)"} if RANKING.keys() & methods else {})
-        measure = control(st.selectbox, "measure", "Plot", list(scores), "accuracy", format_func=scores.get)
+        measure = control(st.selectbox, "measure", "Score", list(scores), "accuracy", format_func=scores.get)
     if not (targets and methods and sizes):
         _ask("Choose at least one target, one method and one sample size in the sidebar.")
     outcomes = [study.target if name == study.target_name else name for name in targets]
@@ -73,9 +73,10 @@ def _against_truth(study: Study, usual: Any, more: Any) -> None:
     work = len(targets) * repeats * sum(sizes) * len(study.data.genes)
     how = (
         f"Each method tries to name the genes directly tied to {listing(targets)}, from the same "
-        "random draws of samples, and is scored against the known graph. Accuracy is the genes that are both "
-        "chosen and true, as a percentage of those that are either. The bands are 95% intervals."
+        "random draws of samples, and is scored against the known graph. The bands are 95% intervals."
     )
+    if measure == "accuracy":
+        how += " Accuracy is the genes that are both chosen and true, as a share of those that are either."
     if result := _run(study, compare, options, work, how, partial(comparison_curves, measure=measure)):
         _draw(comparison_answer(result, study.data, measure), how)
         _glossary(methods)
@@ -139,16 +140,16 @@ def _run(
         if so_far.figure is not None:
             chart(so_far.figure, SLOT)
 
-    result = jobs.run(
+    result = study.work_out(
         SLOT,
-        key,
+        options,
         lambda progress: function(study.data, watch=watch, progress=progress, **options),
         doing="Comparing the methods",
-        public=study.public,
         lane="long" if cells > LONG_WORK else "large",
         meanwhile=meanwhile,
     )
-    if result is None and job_board().was_cancelled(SLOT):
+    if result is None and job_board().was_cancelled(SLOT) and so_far.part:
+        study.findings.latest[SLOT] = Finding(options, so_far.part)
         return so_far.part
     return result
 

@@ -1,5 +1,6 @@
 """Taking in the visitor's files without losing the data that is already loaded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -113,7 +114,9 @@ def load() -> None:
         else:
             st.stop()
     except Question as question:
-        _ask(question)
+        with st.container(border=True):
+            ask(question, overrule)
+            st.button("Cancel", type="tertiary", on_click=give_up)
         st.stop()
     except DataError as refusal:
         _refuse(request, refusal)
@@ -170,10 +173,8 @@ def _refuse(request: Request, refusal: DataError) -> None:
     show_refusal(str(refusal) if session().gone else f"{refusal} The data below is still loaded.")
 
 
-def _ask(question: Question) -> None:
-    with st.container(border=True):
-        st.markdown(f"**One question about your file.** {plain(question.question)}")
-        with st.container(horizontal=True):
-            for value, label in question.choices.items():
-                st.button(plain(label), on_click=overrule, args=(question.option, value))
-            st.button("Cancel", type="tertiary", on_click=give_up)
+def ask(question: Question, answer: Callable[[str, Any], None]) -> None:
+    st.markdown(f"**One question about your file.** {plain(question.question)}")
+    with st.container(horizontal=True):
+        for value, label in question.choices.items():
+            st.button(plain(label), on_click=answer, args=(question.option, value))

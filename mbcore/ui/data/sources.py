@@ -1,7 +1,9 @@
 """The three ways to get data in: upload, paste, or pick an example."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,6 +17,7 @@ from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import EXAMPLE_LEAST, EXAMPLE_LIMITS, session, use_example, visit_state
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.widgets.binding import bound
+from mbcore.ui.widgets.controls import view_control
 
 BOXES = {
     "source": (
@@ -38,26 +41,34 @@ class _Uploaders:
     used: Counter[str] = field(default_factory=Counter)  # a box is emptied by giving it a new key
 
 
-def upload_boxes() -> None:
-    """Once the visitor's own data has a target, the boxes have done their work and fold away."""
-    if session().is_own and session().target is not None:
-        with st.container(key="folded-boxes"), st.expander("Add or replace files", type="compact"):
-            _boxes()
-    else:
-        _boxes()
+def sources() -> None:
+    """Once the visitor's own data is in, the boxes have done their work and fold away."""
+    current, place = session(), st.container(key="sources")
+    if current.is_own and (current.target or current.source.data.annotations or current.saved_result):
+        place = place.expander("Add or replace files", type="compact", key=f"files-{current.source.key}")
+    with place:
+        _boxes("source", "samples")
+        label = "Paste a table, choose an example, or add gene symbols"
+        with st.expander(label, "data_from" in current.controls and not current.is_own, type="compact"):
+            _other_ways()
 
 
-def _boxes() -> None:
-    for column, role in zip(st.columns(2), ("source", "samples"), strict=True):
+def _other_ways() -> None:
+    ways: dict[str, Callable[[], None]] = {
+        "Symbols or a known graph": partial(_boxes, "annotation", "truth"),
+        "Paste": _paste_box,
+        "Examples": _example_picker,
+    }
+    ways[view_control("data_from", list(ways))]()
+
+
+def _boxes(*roles: str) -> None:
+    for column, role in zip(st.columns(len(roles)), roles, strict=True):
         with column:
-            _box(role, several=True)
-    with st.expander("Add gene symbols or a known graph", type="compact"):
-        for column, role in zip(st.columns(2), ("annotation", "truth"), strict=True):
-            with column:
-                _box(role, several=False)
+            _box(role, several=role in ("source", "samples"))
 
 
-def paste_box() -> None:
+def _paste_box() -> None:
     def use() -> None:
         if st.session_state.pasted.strip():
             set_files("source", [Upload(PASTED, st.session_state.pasted.encode())])
@@ -75,7 +86,7 @@ def paste_box() -> None:
         st.form_submit_button("Read this table", on_click=use)
 
 
-def example_picker() -> None:
+def _example_picker() -> None:
     link = dict(session().source.example or {})
     name = link.pop("example", None)
     with st.container(horizontal=True):

@@ -12,7 +12,6 @@ from mbcore.export.answers.graph import Part, graph_answer, neighbourhood
 from mbcore.figures.graph import SMALL_GRAPH
 from mbcore.graphs import Graph, modules
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import session, show_in_url
 from mbcore.ui.runtime.study import Study
@@ -79,7 +78,7 @@ class Cuts:
         if self.centre and not centre:
             st.info(f"{plain(self.centre)} was set aside, so the whole graph is shown.")
         if self.show == _MODULES and len(graph.edges):
-            groups = _modules(study, graph, (options, least))
+            groups = _modules(study, graph, options | {"least": least})
             if module := self._open_module(groups):
                 part = Part(sorted(groups[module]), f"in the module of {module}")
         elif centre and self.hops:
@@ -102,11 +101,8 @@ def _least_frequency() -> float | None:
     return control(st.select_slider, "frequency", "Least frequency", _FREQUENCIES, 0.0, **looks)
 
 
-def _modules(study: Study, graph: Graph, settings: object) -> dict[str, list[str]]:
-    key = study.key, settings
-    found = jobs.run(
-        "graph/modules", key, lambda _: modules(graph.edges), doing="Finding modules", public=study.public
-    )
+def _modules(study: Study, graph: Graph, settings: dict[str, Any]) -> dict[str, list[str]]:
+    found = study.work_out("graph/modules", settings, lambda _: modules(graph.edges), doing="Finding modules")
     if found is None:
         st.stop()
     return {str(name): rows["gene"].tolist() for name, rows in found.groupby("module", sort=False)}

@@ -1,6 +1,6 @@
 """The graph's search: by which method, over which genes, and whether the wait is agreed to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -54,11 +54,11 @@ def narrowed(study: Study) -> tuple[Study, list[str]]:
     else:
         data, which = prepare(study.data, top=_LEADERS), "that vary most"
     note = f"With so few samples, the graph is kept to the {_LEADERS} genes {which}."
-    return replace(study, data=data, key=f"{study.key} narrowed"), [note]
+    return Study.of(data, study.target, f"{study.key} narrowed", public=study.public), [note]
 
 
 def learned_graph(study: Study, options: dict[str, Any]) -> Graph:
-    if options["method"] == PC.name:
+    if options["method"] == PC.name and not study.was_saved("graph", **options):
         _confirm_long_search(study, options)
     return study.require("graph", graph, doing="Learning the graph", **options)
 

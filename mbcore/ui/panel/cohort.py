@@ -12,48 +12,50 @@ from mbcore.data.targets.survival import event_values
 from mbcore.export.answers.panel import validation_sentence
 from mbcore.prediction import Panel, Validation
 from mbcore.prediction.locked import column_named
+from mbcore.ui.data.loading import ask
 from mbcore.ui.data.request import Request, Upload
 from mbcore.ui.markdown import plain
 from mbcore.ui.panel.samples import sample_rows
 from mbcore.ui.runtime import jobs
-from mbcore.ui.runtime.session import data_state
+from mbcore.ui.runtime.session import data_state, session
+from mbcore.ui.runtime.state import Source
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import notes
+from mbcore.ui.widgets.controls import set_control
 from mbcore.ui.widgets.name_picker import name_picker
 
 _BOXES = {"source": "Its expression table", "samples": "Its sample sheet (optional)"}
 
 
 @dataclass
-class _Cohort:
-    request: Request = field(default_factory=Request)
-    choices: dict[str, str] = field(default_factory=dict)  # which of its columns and labels mean what
+class _Files:
+    request: Request = field(default_factory=Request)  # empty if the cohort came with the study
 
     def ask_for(self, files: dict[str, list[Upload]], options: dict[str, str]) -> None:
-        self.request, self.choices = Request(files, options), {}
+        self.request, session().cohort = Request(files, options), None
 
 
 def second_cohort(study: Study, found: Panel) -> tuple[Validation, Dataset] | None:
     """The test and its cohort, once there is one with a target."""
     st.caption("The genes and weights stay as they are. The cohort may come from another platform.")
-    for column, role in zip(st.columns(2), _BOXES, strict=True):
-        with column:
-            _box(role)
-    request = data_state(_Cohort).request
-    if "source" not in request.files or not (cohort := _read(request)):
+    if not (source := _cohort()):
         return None
+    cohort = source.data
     target = _target(cohort, found)
-    key = study.key, found.parameters, request.key, target
     if target is None:
-        predicted = jobs.run("panel/apply", key, lambda _: found.predict(cohort), doing="Predicting")
+        key = study.key, found.parameters, source.key
+        predicted = jobs.run("panel/predict", key, lambda _: found.predict(cohort), doing="Predicting")
         if predicted is not None:
             notes(
                 ["Without its target the cohort gets predictions, but no score.", *predicted.attrs["notes"]]
             )
             sample_rows(predicted.rename_axis("sample").reset_index(), found, "cohort")
         return None
-    tested = jobs.run("panel/apply", key, lambda _: found.validate(cohort, target), doing="Testing")
+    request = {"target": study.target, "panel": found.parameters, "cohort": source.key, "outcome": target}
+    tested = study.work_out(
+        "panel/validate", request, lambda _: found.validate(cohort, target), doing="Testing", public=False
+    )
     if tested is None:
         return None
     st.markdown(f"**{plain(validation_sentence(tested))}** The picture above now shows this cohort.")
@@ -62,9 +64,22 @@ def second_cohort(study: Study, found: Panel) -> tuple[Validation, Dataset] | No
     return tested, cohort
 
 
+def _cohort() -> Source | None:
+    current, state = session(), data_state(_Files)
+    if current.cohort and not state.request.files:
+        st.button(f"Remove {plain(current.cohort.data.name)}", on_click=state.ask_for, args=({}, {}))
+        return current.cohort
+    for column, role in zip(st.columns(2), _BOXES, strict=True):
+        with column:
+            _box(role)
+    if not current.cohort and "source" in state.request.files and (data := _read(state.request)):
+        current.cohort = Source(data, state.request.key)
+    return current.cohort
+
+
 def _box(role: str) -> None:
     """The box hands its file over and empties itself, since Streamlit forgets uploads on a page switch."""
-    state = data_state(_Cohort)
+    state = data_state(_Files)
     files, key = state.request.files, f"cohort-{role}-{state.request.key}"
 
     def take() -> None:
@@ -82,14 +97,13 @@ def _box(role: str) -> None:
 
 
 def _read(request: Request) -> Dataset | None:
+    def answer(option: str, value: str) -> None:
+        data_state(_Files).ask_for(request.files, request.options | {option: value})
+
     try:
-        return jobs.run("panel/read", request.key, request.read, doing="Reading", lane="large")
+        return jobs.run("cohort", request.key, request.read, doing="Reading", lane="large")
     except Question as question:
-        st.markdown(f"**One question about your file.** {plain(question.question)}")
-        with st.container(horizontal=True):
-            for value, label in question.choices.items():
-                answered = request.files, request.options | {question.option: value}
-                st.button(plain(label), on_click=data_state(_Cohort).ask_for, args=answered)
+        ask(question, answer)
         return None
 
 
@@ -132,11 +146,8 @@ def _survival(cohort: Dataset, own: Survival, time: str, event: str) -> Survival
 
 
 def _choice(cohort: Dataset, question: str, options: list[str]) -> str:
-    choices = data_state(_Cohort).choices
-
-    def keep(value: str | None) -> None:
-        choices[question] = value or ""
-
-    chosen = choices.get(question) if choices.get(question) in options else None
-    name_picker(f"cohort-{question}", question, options, chosen, keep, cohort, placeholder="Choose or type")
-    return chosen or ""
+    name = f"cohort: {question}"
+    kept = session().controls.get(name, "")
+    chosen = kept if kept in options else ""
+    name_picker(name, question, options, chosen, lambda new: set_control(name, new or ""), cohort)
+    return chosen

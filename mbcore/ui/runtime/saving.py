@@ -14,7 +14,7 @@ from mbcore.data.targets import Target
 from mbcore.export.answer import present
 from mbcore.export.study import SavedStudy, study_bytes
 from mbcore.ui.runtime.session import session, tab
-from mbcore.ui.runtime.state import PreparationChoices, Session, Source
+from mbcore.ui.runtime.state import GeneSets, PreparationChoices, SavedResult, Session, Source
 
 # For a study that was saved outside the dashboard: each function's page, and the control of its method.
 _VIEWS = {
@@ -33,28 +33,55 @@ def study_writer(data: Dataset, result: Result | None = None) -> Callable[[], by
         "target": current.target,  # a view may analyse another, such as the gene that it is centred on
         "controls": dict(current.controls),
         "preparation": current.preparation.options(),
+        "gene_sets": current.gene_sets and current.gene_sets._asdict(),
+        "cohort_key": current.cohort and current.cohort.key,
     }
     chosen = current.target if isinstance(current.target, Target) else None
-    target = result.outcome if result else chosen
-    return partial(study_bytes, SavedStudy(data, result, target, current.source.data, settings))
+    findings = dict(current.findings.latest) if data is current.findings.data else None
+    study = SavedStudy(
+        data,
+        result,
+        result.outcome if result else chosen,
+        current.source.data,
+        settings,
+        findings,
+        current.cohort.data if current.cohort else None,
+    )
+    return partial(study_bytes, study)
 
 
 def reopened(study: SavedStudy) -> tuple[Session, str]:
-    """The session that a file describes, and the title of its page."""
+    """The session that a file describes, and the title of the page that shows its result."""
     try:
         settings = study.settings if study.as_read else _settings_of(study)
-        controls = {str(name): str(text) for name, text in settings["controls"].items()}
-        preparation = PreparationChoices.from_options(settings["preparation"])
-        page, target = str(settings["page"]), settings["target"]
-        if not isinstance(target, Target | str | None):
-            raise TypeError
+        opened, page = _session_of(study, settings), str(settings["page"])
     except (KeyError, TypeError, AttributeError):
         raise DataError("The dashboard's settings in this study are damaged. Save it again.") from None
-    source = Source(study.as_read or study.data, uuid4().hex)
-    opened = Session(source, target, preparation, controls)
-    if study.result and page == "Data":
-        opened.remarks.append(f"The saved result: {present(study.result, study.data).sentence}")
+    if study.findings is not None:
+        findings = opened.findings
+        findings.data, findings.saved, findings.latest = study.data, study.findings, dict(study.findings)
+    elif study.result:
+        opened.saved_result, page = SavedResult(study.result, study.data, page), "Data"
+        opened.controls.pop("data_view", None)
     return opened, page
+
+
+def _session_of(study: SavedStudy, settings: dict[str, Any]) -> Session:
+    if not isinstance(settings["target"], Target | str | None):
+        raise TypeError
+    opened = Session(
+        Source(study.as_read or study.data, uuid4().hex),
+        settings["target"],
+        PreparationChoices.from_options(settings["preparation"]),
+        {str(name): str(text) for name, text in settings["controls"].items()},
+        saved_by=study.written_by,
+    )
+    if own := settings.get("gene_sets"):
+        sets = {str(name): list(map(str, genes)) for name, genes in own["sets"].items()}
+        opened.gene_sets = GeneSets(str(own["name"]), sets)
+    if study.cohort:
+        opened.cohort = Source(study.cohort, str(settings["cohort_key"]))
+    return opened
 
 
 def _settings_of(study: SavedStudy) -> dict[str, Any]:

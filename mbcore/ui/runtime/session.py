@@ -54,7 +54,10 @@ def use_example(name: str, **options: Any) -> None:
     old, source = session(), _example_source(name, **options)
     new, before = old.afresh(source), old.source.data
     if not old.is_own and before.name == name and before.frame.columns.isin(source.data.frame.columns).all():
-        new = Session(source, old.target or new.target, old.preparation, old.controls)  # another sample of it
+        # Another sample of the same example.
+        new = replace(
+            new, target=old.target or new.target, preparation=old.preparation, controls=old.controls
+        )
     switch_to(new)
 
 

@@ -1,20 +1,24 @@
 """The prepared data and target that the pages analyse."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from mbcore.core.methods.declaration import Parameter
 from mbcore.core.progress import Progress
+from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import Target, as_target
+from mbcore.export.study import Finding
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.state import Findings
 
 Output = TypeVar("Output")
 
@@ -27,6 +31,7 @@ class Study:
     target: Target | None
     key: str  # differs whenever any of the above does
     public: bool  # bundled data, whose results visitors may share
+    findings: Findings = field(default_factory=Findings)  # the session's, if this is its data
 
     @classmethod
     def of(cls, data: Dataset, target: Target | str | None, key: str, *, public: bool) -> "Study":
@@ -58,8 +63,25 @@ class Study:
     ) -> Output | None:
         """`function` of this data and target as a background job; None while it is under way."""
         lane = "long" if long else _lane(self.data)
-        key, work = self._job(function, options)
-        return jobs.run(slot, key, work, doing=doing, public=self.public, lane=lane)
+        return self.work_out(slot, *self._job(function, options), doing=doing, lane=lane)
+
+    def work_out(
+        self, slot: str, request: dict[str, Any], work: Callable[[Progress], Output], **looks: Any
+    ) -> Output | None:
+        """As `jobs.run`, but a result is kept for saving, and one that a reopened study holds is used.
+
+        `request` has the settings that the result depends on. It is written to study files, with `slot`.
+        """
+        saved = self.findings.saved_result(slot, request)
+        looks = {"public": self.public} | looks | ({} if saved is None else {"lane": "quick"})
+        result = jobs.run(slot, (self.key, request), work if saved is None else lambda _: saved, **looks)
+        if isinstance(result, Result | pd.DataFrame):
+            self.findings.latest[slot] = Finding(request, result)
+            session().drawn_anew |= saved is None
+        return result
+
+    def was_saved(self, slot: str, **options: Any) -> bool:
+        return self.findings.saved_result(slot, {"target": self.target, **options}) is not None
 
     def look_ahead(self, slot: str, function: Callable[..., Any], slider: Parameter, **options: Any) -> None:
         """Begin on the stops on either side of this slider's value in `options`."""
@@ -67,14 +89,15 @@ class Study:
             place = slider.steps.index(value)
             above, below = slider.steps[place + 1 :], slider.steps[:place]
             for stop in (*above[:1], *below[-1:]):
-                jobs.look_ahead(slot, *self._job(function, options | {slider.name: stop}), public=self.public)
+                request, work = self._job(function, options | {slider.name: stop})
+                if not self.was_saved(slot, **request):
+                    jobs.look_ahead(slot, (self.key, request), work, public=self.public)
 
     def _job(
         self, function: Callable[..., Output], options: dict[str, Any]
-    ) -> tuple[object, Callable[[Progress], Output]]:
-        options = {"target": self.target, **options}
-        key = self.key, function.__name__, options
-        return key, lambda progress: function(self.data, progress=progress, **options)
+    ) -> tuple[dict[str, Any], Callable[[Progress], Output]]:
+        request = {"target": self.target, **options}
+        return request, lambda progress: function(self.data, progress=progress, **request)
 
     def require(self, slot: str, function: Callable[..., Output], *, doing: str, **options: Any) -> Output:
         """Like `run`, but the page ends here until the result is ready."""
@@ -96,9 +119,9 @@ def current_study() -> Study | None:
     """None, after drawing progress, while the data is being prepared."""
     current = session()
     source, target, options = current.source, current.target_name, current.preparation.options()
-    key, public = repr((source.key, target, options)), source.example is not None
+    key, public, findings = current.key, source.example is not None, current.findings
     job_board().turn_to(key)
-    data = jobs.run(
+    findings.data = findings.data or jobs.run(
         "prepare",
         key,
         lambda progress: prepare(source.data, target, progress=progress, **options),
@@ -106,4 +129,6 @@ def current_study() -> Study | None:
         public=public,
         lane=_lane(source.data),
     )
-    return None if data is None else Study.of(data, current.target, key, public=public)
+    if findings.data is None:
+        return None
+    return replace(Study.of(findings.data, current.target, key, public=public), findings=findings)

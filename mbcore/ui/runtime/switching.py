@@ -46,7 +46,7 @@ def carried_over(old: Session, source: Source) -> Session:
         individual=choices.individual if choices.individual and present([choices.individual]) else None,
         candidates=present(choices.candidates),
     )
-    new = Session(source, target, preparation, dict(old.controls))
+    new = Session(source, target, preparation, dict(old.controls), old.gene_sets, old.cohort)
     if dropped:
         new.remarks.append(f"No longer in the data, so not used: {listing(dict.fromkeys(dropped))}.")
     if choices.scale != preparation.scale:

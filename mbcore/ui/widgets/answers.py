@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from mbcore.core.notes import Caveat, Note
-from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
 
@@ -47,8 +46,7 @@ def chart(
             (on_click or session().open_card)(list(genes.values() if isinstance(genes, dict) else genes))
 
     config = {"displaylogo": False, "scrollZoom": wheel, "modeBarButtonsToRemove": _NEEDLESS_BUTTONS}
-    width = f"wide-{name}" if figure.layout.meta == theme.WIDE else None
-    with st.container(key=f"figure-{name}"), st.container(key=width, gap=None):
+    with st.container(key=f"figure-{name}", gap=None):
         on_select: Any = open_card if clickable else "ignore"
         st.plotly_chart(figure, key=key, on_select=on_select, selection_mode="points", config=config)
         if clickable:
@@ -59,7 +57,7 @@ def id_notes(genes: list[str]) -> list[str]:
     """A hint, if the visitor's genes go by ids that few can read."""
     if session().source.example or not genes or not all(map(_ID.match, genes[:10])):
         return []
-    return ["These names are ids. For symbols, go to Data → Add or replace files → Add gene symbols."]
+    return ["These names are ids. For symbols, add a platform table under Data → Add or replace files."]
 
 
 def notes(lines: Iterable[str]) -> None:

@@ -14,6 +14,7 @@ from mbcore.ui.runtime.session import visit_state
 @dataclass
 class _WidgetKeys:
     versions: Counter[str] = field(default_factory=Counter)
+    on_show: dict[str, Any] = field(default_factory=dict)  # Streamlit forgets this sooner than the browser
 
 
 def bound(
@@ -31,10 +32,16 @@ def bound(
     The value goes in as the widget's default, under a new key whenever it changed elsewhere. One that is
     set through `st.session_state` is sent only once, and lost if that run is cut short.
     """
-    versions = visit_state(_WidgetKeys).versions
-    if st.session_state.get(f"{name}-{versions[name]}", value) != value:
-        versions[name] += 1
-    key, takes = f"{name}-{versions[name]}", inspect.signature(widget).parameters
+    keys = visit_state(_WidgetKeys)
+    if keys.on_show.get(name, value) != value:
+        keys.versions[name] += 1
+    keys.on_show[name] = value
+    key, takes = f"{name}-{keys.versions[name]}", inspect.signature(widget).parameters
+
+    def changed() -> None:
+        keys.on_show[name] = st.session_state[key]
+        change(st.session_state[key])
+
     if clearable:  # only a widget without a default can be cleared, so its value is sent on every run
         st.session_state[key] = value
         looks["index" if "index" in takes else "value"] = None
@@ -43,4 +50,4 @@ def bound(
         looks["index"] = options.index(value) if value in options else None
     else:
         looks["default" if "default" in takes else "value"] = value
-    return widget(label, key=key, on_change=lambda: change(st.session_state[key]), **looks)
+    return widget(label, key=key, on_change=changed, **looks)

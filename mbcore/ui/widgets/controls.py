@@ -124,16 +124,7 @@ def gene_control(
 def target_control(data: Dataset, target: str | None) -> None:
     names = [*_usable_first(data), *data.genes, *data.untouched.columns.difference(data.frame.columns)]
     meaning = "The gene or trait you want to explain. Sample annotations come first in the list."
-    name_picker(
-        "target",
-        "Target",
-        names,
-        target,
-        partial(choose_target, data),
-        data,
-        help=meaning,
-        placeholder="Choose or type",
-    )
+    name_picker("target", "Target", names, target, partial(choose_target, data), data, help=meaning)
     if target is not None:
         kind_control(data, target)
 

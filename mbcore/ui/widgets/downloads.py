@@ -10,13 +10,14 @@ from string import Template
 
 import streamlit as st
 
+from mbcore import __version__
 from mbcore.export.answer import Answer
 from mbcore.export.formats import FORMATS, documents_for
 from mbcore.figures import theme
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.saving import study_writer
 from mbcore.ui.runtime.session import session
-from mbcore.ui.widgets.answers import headline
+from mbcore.ui.widgets.answers import headline, notes
 
 Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by the ending of its name: a label and a writer
 
@@ -33,12 +34,11 @@ _PAGE = {
 def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
     """The answer's sentence, with every way to take it away. `figure` names the chart to save."""
     answer = replace(answer, with_titles=True)
-    forms = documents_for(answer) | {"mbcore": FORMATS["mbcore"]}
     files: dict[str, tuple[str, Callable[[], bytes]]] = {
-        f".{ending}": (form.label, partial(form.write, answer)) for ending, form in forms.items()
+        f".{ending}": (form.label, partial(form.write, answer))
+        for ending, form in documents_for(answer).items()
     }
-    if answer.data.name == session().source.data.name:  # the dashboard's settings belong to the loaded data
-        files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
+    files[".mbcore"] = FORMATS["mbcore"].label, study_writer(answer.data, answer.result)
     file = re.sub(r"[^\w-]+", "_", f"{answer.function}_{answer.result.target or answer.data.name}")[:80]
     with st.container(horizontal=True, key="lead"):
         headline(answer.sentence)
@@ -48,3 +48,14 @@ def lead_with(answer: Answer, figure: str, more: Files | None = None) -> None:
                     st.download_button(plain(label), write, file + ending, on_click="ignore", width="stretch")
             buttons = _FIGURE_BUTTONS.safe_substitute(figure=figure, file=file, page=json.dumps(_PAGE))
             st.html(buttons, unsafe_allow_javascript=True)
+    _say_which_release()
+
+
+def _say_which_release() -> None:
+    current = session()
+    if current.saved_by in ("", __version__):
+        return
+    if current.drawn_anew:
+        notes([f"Worked out by mbcore {__version__}, which may differ from the study's {current.saved_by}."])
+    else:
+        notes([f"Shown as mbcore {current.saved_by} saved it."])

@@ -39,6 +39,7 @@ def name_picker(
             change(name)
 
     with st.container(gap="xsmall"):
+        looks.setdefault("placeholder", "Choose or type")
         looks |= {"options": listed, "filter_mode": "contains", "accept_new_options": True}
         bound(st.selectbox, key, label, chosen, choose, clearable=True, **looks)
         if typed := st.session_state.get(typed_key):

@@ -1,7 +1,7 @@
 """The pathways of a page's gene lists, folded away until they are wanted."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -12,7 +12,8 @@ from mbcore.genes import enrich, read_gmt
 from mbcore.genes.names import annotation
 from mbcore.ui.frame import refusals
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import visit_state
+from mbcore.ui.runtime.session import session
+from mbcore.ui.runtime.state import GeneSets
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
@@ -22,18 +23,9 @@ _SHOWN = ["term", "hits", "size", "fdr", "genes", "similar"]
 _CAUTION = "This describes the list. Genes that move together share pathways even if chance put them on it."
 
 
-@dataclass
-class _OwnSets:
-    """The visitor's GMT file, which serves every page."""
-
-    name: str = ""
-    contents: bytes | None = None
-    uploads: int = 0  # the box is emptied by giving it a new key
-
-
 def pathways(study: Study, name: str, lists: Mapping[str, Sequence[str]]) -> None:
     """`lists` holds genes by title, such as {"The top 100": [...]}. `name` tells this widget from others."""
-    if not lists or (study.public and not annotation(study.data).organism):
+    if not any(lists.values()) or (study.public and not annotation(study.data).organism):
         return
     box = st.expander("Pathways: what do these genes do?", key=f"pathways-{name}", on_change="rerun")
     if not box.open:
@@ -50,14 +42,13 @@ def pathways(study: Study, name: str, lists: Mapping[str, Sequence[str]]) -> Non
 
 
 def _answer(study: Study, name: str, title: str, genes: list[str]) -> None:
-    own = visit_state(_OwnSets)
-    found = enrich(genes, study.data, None if own.contents is None else read_gmt(own.contents))
+    source, sets = session().gene_sets or ("Gene Ontology's biological processes", None)
+    found = enrich(genes, study.data, sets)
     answer, passed = present(found, study.data), len(found.significant)
     st.markdown(f"**{plain(title)}.** {plain(answer.sentence)}")
     if passed:
         chart(answer.figure(), f"pathways-{name}")
         table(answer.table.head(passed)[_SHOWN], f"pathways-{name}", opens=(), columns=answer.columns)
-    source = own.name or "Gene Ontology's biological processes"
     notes([f"The pathways are from {source}.", *found.notes, *([_CAUTION] if passed else [])])
     if len(found.table):
         contents = partial(DOCUMENTS["csv"].write, replace(answer, with_titles=True))
@@ -71,20 +62,15 @@ def _answer(study: Study, name: str, title: str, genes: list[str]) -> None:
 
 
 def _own_sets(name: str) -> None:
-    own = visit_state(_OwnSets)
-    key = f"gmt-{name}-{own.uploads}"
-
-    def take() -> None:
-        if file := st.session_state.get(key):
-            own.name, own.contents, own.uploads = file.name, file.getvalue(), own.uploads + 1
+    current = session()
+    if current.gene_sets:
+        if st.button(f"Stop using {plain(current.gene_sets.name)}", key=f"forget-gmt-{name}"):
+            current.gene_sets = None
+            st.rerun()
+        return
+    meaning = "Such as MSigDB's hallmarks. Each line has a name, a description and the genes."
+    with st.container(key="box-gmt"), refusals():
+        if file := st.file_uploader("Or use your own gene sets (GMT)", key=f"gmt-{name}", help=meaning):
+            current.gene_sets = GeneSets(file.name, read_gmt(file.getvalue()))
             discard_upload(file)
-
-    def forget() -> None:
-        own.name, own.contents = "", None
-
-    with st.container(key="box-gmt"):
-        if own.contents is None:
-            meaning = "Such as MSigDB's hallmarks. Each line has a name, a description and the genes."
-            st.file_uploader("Or use your own gene sets (GMT)", key=key, help=meaning, on_change=take)
-        else:
-            st.button(f"Stop using {plain(own.name)}", key=f"forget-gmt-{name}", on_click=forget)
+            st.rerun()

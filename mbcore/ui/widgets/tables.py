@@ -1,12 +1,13 @@
 """A result's table on a page, and what a click in it opens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from mbcore.data.dataset import Dataset
+from mbcore.export.answer import Answer
 from mbcore.export.columns import SHARE, Column, Columns, column
 from mbcore.genes import search
 from mbcore.ui.markdown import plain
@@ -36,6 +37,20 @@ def table(
             title, alignment="left", type="tertiary", on_click=open_card, args=(key,), key=key
         )
     st.dataframe(rows, hide_index=True, key=f"table-{name}", column_config=config, placeholder="", **looks)
+
+
+def answer_tables(answer: Answer, meanings: Mapping[str, str] | None = None) -> None:
+    """Its table, and the others folded away, without their empty columns. `meanings` follow the titles."""
+
+    def show(title: str, rows: pd.DataFrame) -> None:
+        filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
+        table(filled, title.lower().replace(" ", "-"), opens=filled.filter(["gene"]), columns=answer.columns)
+
+    if len(answer.table):
+        show("Result", answer.table)
+    for title, rows in answer.more.items():
+        with st.expander(f"**{title}** {(meanings or {}).get(title, '')}"):
+            show(title, rows)
 
 
 def _config(shown: Column) -> Any:
