@@ -17,12 +17,14 @@ from mbcore.independence.walk import NOBODY, Plan, inner, make_walk
 
 _CACHED = 2**22  # correlations that one query keeps
 _TINY = 1e-16
+_FEW = 16  # further columns, which are quicker to test than to rule out
 
 
 class _Factor(NamedTuple):
     source: Columns
     plan: Plan
     columns: Ints  # x's, then each member's; the arrays below are in this order
+    places: Ints  # where they are in `source.known`
     start: Ints  # where each member's columns begin
     reach: int  # where the candidates' columns end
     kept: int  # columns before this have a row of `rows` to themselves; the others take turns
@@ -54,6 +56,7 @@ def _begin(source: Columns, x: int, members: Ints, candidates: int, plan: Plan) 
         source,
         plan,
         np.empty(total, np.int64),
+        np.empty(total, np.int64),
         start,
         reach,
         kept,
@@ -75,6 +78,8 @@ def _begin(source: Columns, x: int, members: Ints, candidates: int, plan: Plan) 
         state.columns[column], column = variable, column + 1
         for row in range(extra[variable], extra[variable + 1]):
             state.columns[column], column = row, column + 1
+    for column in range(total):
+        state.places[column] = source.place[state.columns[column]]
     state.holder[:], state.bound_rank[:], state.rank[0] = -1, -1, 0
     of_x = _fetch(state, np.int64(0))
     for column in range(total):
@@ -86,15 +91,21 @@ def _begin(source: Columns, x: int, members: Ints, candidates: int, plan: Plan) 
 def _fetch(state: _Factor, column: int) -> int:
     """The row with a column's correlations: with all if it can be in a set, else with those that can."""
     row = column if column < state.kept else state.kept + column % (len(state.rows) - state.kept)
-    if state.holder[row] != column:
-        state.holder[row] = column
-        for other in range(len(state.columns) if column < state.reach else state.reach):
-            if other < min(state.reach, state.kept) and other != column and state.holder[other] == other:
-                state.rows[row, other] = state.rows[other, column]
-            else:
-                state.rows[row, other] = correlation(
-                    state.source, state.columns[column], state.columns[other]
-                )
+    if state.holder[row] == column:
+        return row
+    state.holder[row] = column
+    source, out = state.source, state.rows[row, : len(state.columns) if column < state.reach else state.reach]
+    if state.places[column] < len(source.known):
+        # In a loop this plain, the processor waits for many scattered values at once.
+        known, places = source.known[state.places[column]], state.places
+        for other in range(len(out)):
+            out[other] = known[np.uint64(places[other])]
+        return row
+    for other in range(len(out)):
+        if other < min(state.reach, state.kept) and other != column and state.holder[other] == other:
+            out[other] = state.rows[other, column]
+        else:
+            out[other] = correlation(source, state.columns[column], state.columns[other])
     return row
 
 
@@ -141,8 +152,11 @@ def _score(
         if state.bound_rank[y] != rank:
             bound = math.tanh(state.source.z / math.sqrt(max(spare, 1))) ** 2 if plan.voting else math.inf
             state.bound[y], state.bound_rank[y] = bound, rank
-        notable = _squares(state, level, y, start[first], start[last])
-        if notable == int(first <= y < last) and start[last] - start[first] == last - first and spare >= 1:
+        low, high, itself = start[first], start[last], int(first <= y < last)
+        plain = high - low == last - first and spare >= 1
+        if plain and rank == 2 and high - low > _FEW and _contenders(state, level, y, low, high) == itself:
+            return math.nan, NOBODY, 0, 0
+        if _squares(state, level, y, low, high) == itself and plain:
             return math.nan, NOBODY, 0, 0
 
     best, final, weakest, skipped, separating = math.nan, NOBODY, NOBODY, 0, 0
@@ -175,6 +189,24 @@ def _score(
         if not log_p <= best:
             best, final = log_p, weakest
     return best, final, skipped, separating
+
+
+@inner
+def _contenders(state: _Factor, level: int, y: int, low: int, high: int) -> int:
+    """With one column in the set: how many further ones might reach y's bound, by the rule in `scan`."""
+    column, reached = state.start[y], math.sqrt(state.bound[y])
+    if reached >= 1:
+        return high - low
+    shared = state.covariance[level, column]
+    most = math.sqrt(state.variance[level, 0] * state.variance[level, column])
+    needed, sign = (abs(shared) - reached * most) / (1 - reached), math.copysign(1.0, shared)
+    of_y, weight = state.rows[_fetch(state, column), low:high], state.factor[0, column]
+    variance, covariance = state.variance[level, low:high], state.covariance[level, low:high]
+    of_set, contenders = state.factor[0, low:high], 0
+    for other in range(len(of_y)):
+        product = sign * covariance[other] * (of_y[other] - weight * of_set[other])
+        contenders += product >= needed * variance[other] - 2 * SINGULAR
+    return contenders
 
 
 @inner

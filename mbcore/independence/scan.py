@@ -1,8 +1,9 @@
 """Depth 1 of PC for correlations: for each link, look for one variable that explains it.
 
 Real expression data keeps millions of links after depth 0, and nearly all fall to one of the variables
-closest to either end. The rest scan every variable in blocks of single-precision correlations. Whatever
-that precision cannot settle is worked out again in double precision, so the answer is exact.
+closest to either end. A link of correlation r falls to c only given a variable whose correlations with the
+ends multiply to (r − c) / (1 − c) or more, so the closest mostly settle the lasting links too. The rest scan
+every variable. Whatever single precision cannot settle is worked out again in double, so the answer is exact.
 """
 
 import math
@@ -19,7 +20,8 @@ from mbcore.independence.walk import inner
 Singles = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
-CLOSEST = 32
+CLOSEST = 128
+_CLOSEST_IN_BULK = 4
 _BLOCK = 128
 _TILE = 8
 _SEPARATED = -1
@@ -31,6 +33,7 @@ class Correlations(NamedTuple):
     linked: Flags  # after depth 0
     closest: NDArray[np.uint32]  # each variable's most correlated neighbours, padded with itself
     closeness: Singles  # and their correlations with it
+    beyond: Singles  # the strongest of its correlations with the others
 
 
 @jit
@@ -58,15 +61,37 @@ def find_closest(matrix: Correlations, low: int, high: int) -> None:
             matrix.coarse[x],
             matrix.linked[x],
         )
-        closest[:], closeness[:], floor = x, 0, np.float32(0)
+        beyond, listed = _floor(row, closeness), 0
         for other in range(len(row)):
-            if linked[other] & (abs(row[other]) > floor):
-                place = CLOSEST - 1
-                while place and abs(closeness[place - 1]) < abs(row[other]):
-                    closest[place], closeness[place] = closest[place - 1], closeness[place - 1]
-                    place -= 1
-                closest[place], closeness[place] = other, row[other]
-                floor = abs(closeness[-1])
+            strength = abs(row[other])
+            if strength <= beyond or other == x:
+                continue
+            if not linked[other]:
+                beyond = strength
+                continue
+            if listed == CLOSEST:
+                beyond = max(beyond, min(strength, abs(closeness[-1])))
+                if strength <= beyond:
+                    continue
+            place, listed = min(listed, CLOSEST - 1), min(listed + 1, CLOSEST)
+            while place and abs(closeness[place - 1]) < strength:
+                closest[place], closeness[place] = closest[place - 1], closeness[place - 1]
+                place -= 1
+            closest[place], closeness[place] = other, row[other]
+        closest[listed:], closeness[listed:], matrix.beyond[x] = x, 1, beyond
+
+
+@inner
+def _floor(row: Singles, peaks: Singles) -> Any:
+    """A strength that about `CLOSEST` of the row exceed, which spares sorting the others."""
+    peaks[:] = total = np.float32(0)
+    for low in range(0, len(row) - CLOSEST + 1, CLOSEST):
+        part = row[low : low + CLOSEST]
+        for place in range(len(part)):
+            peaks[place] = max(peaks[place], abs(part[place]))
+    for peak in peaks:
+        total += peak
+    return np.float32(0.85 * total / CLOSEST)
 
 
 @inner
@@ -77,19 +102,55 @@ def _square(r: Any, a: Any, b: Any) -> tuple[Any, Any]:
 
 
 @inner
-def _try_closest(matrix: Correlations, x: int, y: int, critical: float) -> int:
-    """`_SEPARATED` if one of the closest variables surely explains the link, else the nearest to it."""
-    r, smallest, nearest = matrix.coarse[x, y], np.float32(np.inf), x
-    for turn in range(2 * CLOSEST):
-        end, place = y if turn & 1 else x, turn >> 1
-        near: Any = np.int64(matrix.closest[end, place])
-        other = matrix.coarse[x, near] if turn & 1 else matrix.coarse[near, y]  # rows that are in the cache
-        above, below = _square(r, matrix.closeness[end, place], other)
-        if near != end and critical * below - above > _DOUBT:
-            return _SEPARATED
-        if near != x and near != y and above < smallest * below:
-            smallest, nearest = above / below, near
-    return nearest
+def _unexplained(matrix: Correlations, x: int, critical: float, others: NDArray[np.uint32]) -> int:
+    """List in `others` x's later neighbours, but for those that one of the very closest surely explains.
+
+    The loops have no branches, so that the processor can wait for many scattered values at once.
+    """
+    of_x, left = matrix.coarse[x], np.uint64(0)
+    for y in range(x + 1, len(of_x)):
+        others[left] = y
+        left += np.uint64(matrix.linked[x, y])
+    for place in range(_CLOSEST_IN_BULK):
+        of_near, closeness = matrix.coarse[matrix.closest[x, place]], matrix.closeness[x, place]
+        waiting, left = others[:left], np.uint64(0)
+        for y in waiting:
+            above, below = _square(of_x[y], closeness, of_near[y])
+            others[left] = y
+            left += np.uint64(critical * below - above <= _DOUBT)
+    return np.int64(left)
+
+
+@inner
+def _try_closest(matrix: Correlations, x: int, y: int, critical: float) -> tuple[int, bool]:
+    """`_SEPARATED` if one of the closest variables surely explains the link, else the nearest to it, and
+    whether no other variable can come nearer."""
+    r, nearest, sure = matrix.coarse[x, y], x, len(matrix.coarse) > CLOSEST
+    smallest, error, needed = np.float32(1), np.float32(0), np.float32(-1)
+    for place in range(CLOSEST):
+        tried = False
+        for end in (y, x):
+            near, closeness = np.int64(matrix.closest[end, place]), matrix.closeness[end, place]
+            if near == end or closeness * closeness < needed:
+                continue
+            tried = True
+            if near in (x, y, nearest):
+                continue
+            other = matrix.coarse[x, near] if end == y else matrix.coarse[near, y]  # rows in the cache
+            above, below = _square(r, closeness, other)
+            if above > (smallest + error) * below + _DOUBT:
+                continue
+            if critical * below - above > _DOUBT:
+                return _SEPARATED, True
+            if above < (smallest - error) * below - _DOUBT:
+                smallest, error, nearest = above / below, _DOUBT / below, near
+                level = np.sqrt(smallest + error)
+                needed = (abs(r) - level - _DOUBT) / (np.float32(1) - level)
+            else:
+                sure = False
+        if not tried:
+            break
+    return nearest, sure and max(matrix.beyond[x], matrix.beyond[y]) ** 2 < needed
 
 
 @inner
@@ -141,16 +202,19 @@ def survivors(
     Return how many there are."""
     spare, kept, notable = source.samples - 4, 0, np.empty(_BLOCK, np.bool_)
     critical = math.tanh(z / math.sqrt(spare)) ** 2
+    others = np.empty(len(matrix.coarse), np.uint32)
     for x in range(low, high):
-        for y in range(x + 1, len(matrix.coarse)):
-            nearest = _try_closest(matrix, x, y, np.float32(critical)) if matrix.linked[x, y] else _SEPARATED
+        for place in range(_unexplained(matrix, x, np.float32(critical), others)):
+            y = np.int64(others[place])
+            nearest, sure = _try_closest(matrix, x, y, np.float32(critical))
             if nearest == _SEPARATED or stop[0]:
                 continue
             r = correlation(source, x, y)
             # The square that gives the same p-value as depth 0 did, with one sample fewer to spare.
             as_weak = math.tanh(math.atanh(min(abs(r), 1.0)) * math.sqrt((spare + 1) / spare)) ** 2
-            bound = min(as_weak, _exact(source, r, x, y, nearest))
-            bound, skipped = _scan(source, matrix, r, x, y, bound, critical, notable)
+            bound, skipped = min(as_weak, _exact(source, r, x, y, nearest)), 0
+            if not sure:
+                bound, skipped = _scan(source, matrix, r, x, y, bound, critical, notable)
             if bound > critical:
                 log_p = fisher_log_p(bound, spare) if bound < as_weak else fisher_log_p(r * r, spare + 1)
                 out[kept, 0], out[kept, 1], out[kept, 2], out[kept, 3] = x, y, log_p, skipped

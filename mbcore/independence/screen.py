@@ -57,6 +57,7 @@ def _correlate(test: "Mixed", alpha: float, progress: Progress) -> tuple["Mixed"
             np.empty(square, np.bool_),
             np.empty(slim, np.uint32),
             np.empty(slim, np.float32),
+            np.empty(size, np.float32),
         )
         for array in (known, matrix.coarse, matrix.linked):
             _claim(array.ravel(), progress)

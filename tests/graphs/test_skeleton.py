@@ -1,8 +1,10 @@
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from mbcore import example, pc
 from mbcore.data.encoding import encode
@@ -64,6 +66,38 @@ def test_depth_one_is_exact_when_correlations_are_too_close_to_one_for_single_pr
     expected = np.exp(log_p[np.triu(log_p < np.log(0.01), 1)])
     assert 0 < len(expected) < 1225
     np.testing.assert_allclose(pc(table, 0.01, max_depth=1).edges["p_value"], np.sort(expected), rtol=1e-5)
+
+
+@pytest.mark.parametrize("modules", [1, 12])
+def test_depth_one_is_exact_when_only_the_closest_genes_are_tried(modules):
+    rng = np.random.default_rng(modules)
+    values = rng.standard_normal((modules, 150))[rng.integers(modules, size=300)] * rng.random((300, 1))
+    values += rng.standard_normal((300, 150))
+    values[100:] += values[:200]
+    r, critical = np.corrcoef(values), stats.norm.isf(0.05 / 2)
+    banned = [(x, x + 100) for x in range(0, 200, 3)]  # close, yet no neighbour
+    marginal = np.arctanh(abs(r - np.eye(300))) * np.sqrt(150 - 3)
+    linked = marginal > critical
+    for x, y in banned:
+        linked[x, y] = linked[y, x] = False
+    expected = []
+    for x, y in np.argwhere(np.triu(linked)):
+        a, b = r[np.ix_([x, y], np.setdiff1d(np.flatnonzero(linked[x] | linked[y]), [x, y]))]
+        partial = abs(r[x, y] - a * b) / np.sqrt((1 - a * a) * (1 - b * b))
+        expected.append(min(marginal[x, y], np.arctanh(partial.min()) * np.sqrt(150 - 4)))
+    expected = np.sort(2 * stats.norm.sf([z for z in expected if z > critical]))
+    forbidden = [(f"g{x}", f"g{y}") for pair in banned for x, y in (pair, pair[::-1])]
+    graph = pc(pd.DataFrame(values.T).add_prefix("g"), 0.05, forbidden, max_depth=1)
+    np.testing.assert_allclose(graph.edges["p_value"], expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_weakest_pair_among_many_neighbours_is_found(seed):
+    rng = np.random.default_rng(seed)
+    test = make_test(encode(pd.DataFrame(rng.standard_normal((200, 40)) @ rng.normal(0.1, 1, (40, 32)))))
+    log_p = {given: test.log_p(0, [1], given)[0] for given in combinations(range(2, 32), 2)}
+    found = test.separate(0, 1, range(2, 32), 2, min_size=2)
+    assert found.given == max(log_p, key=log_p.get)
 
 
 @pytest.mark.parametrize("classes", [[0] * 150, [0, 0, 3] * 4])
