@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from mbcore.core.compute import Floats, Ints, jit
+from mbcore.core.internals import allocation_free
 from mbcore.core.progress import Progress
 from mbcore.data.variables import Variables
 from mbcore.independence.ranks import Rank
@@ -48,7 +49,7 @@ class Qn(Rank):
         return block
 
     def steps_per_correlation(self) -> float:
-        return 4000 * super().steps_per_correlation()
+        return 1500 * super().steps_per_correlation()
 
     def keeps_correlations(self) -> bool:
         return True
@@ -89,32 +90,55 @@ class Qn(Rank):
 def qn(ordered: Floats) -> Floats:
     """For each sorted row, its k-th smallest distance between two values, k = C(n // 2 + 1, 2).
 
-    The bracket [low, high] closes on it by counting the distances up to a guess, in one pass each.
+    The bracket [low, high] closes on it by counting the distances up to a guess, in one pass each. The first
+    guess is close, so a later pass finds each value's reach nearly where the last one left it.
     """
-    size = ordered.shape[1]
-    wanted = (size // 2 + 1) * (size // 2) // 2
-    scales = np.empty(len(ordered))
+    size, one, two = ordered.shape[1], np.uint64(1), np.uint64(2)
+    wanted, lag = (size // 2 + 1) * (size // 2) // 2, max(size // 6, 1)
+    scales, reach = np.empty(len(ordered)), np.empty(size, np.uint64)
+    values = np.full(size + 3, np.inf)  # padded, so that no step need check for the end
     for row in range(len(ordered)):
-        values = ordered[row]
-        low, high, below, within = 0.0, values[-1] - values[0], 0, size * (size - 1) // 2
-        guess, turn = (values[3 * size // 4] - values[size // 4]) / 3, 0
+        for place in range(size):
+            values[place] = ordered[row, place]
+        low, high, below, within = 0.0, values[size - 1] - values[0], 0, size * (size - 1) // 2
+        guess, turn = wanted / (lag * _inverse_sum(ordered[row, lag:], ordered[row])), 0
+        guess, last = guess if guess < high else low, np.uint64(0)
+        for first in range(size):  # a start, found without branches
+            last = max(last, np.uint64(first))
+            for ahead in values[last + one], values[last + two], values[last + two + one]:
+                last += np.uint64(ahead - values[first] <= guess)
+            reach[first] = last
         while low < high:
-            count, under, over, first = 0, 0.0, math.inf, 0
-            for last in range(1, size):
-                while values[last] - values[first] > guess:
-                    first += 1
-                count, under = count + last - first, max(under, values[last] - values[first])
-                over = min(over, values[last] - values[first - 1]) if first else over
+            count, under, over = 0, 0.0, math.inf
+            for first in range(size):
+                last, value = reach[first], values[first]
+                while values[last] - value > guess:
+                    last -= one
+                while values[last + one] - value <= guess:
+                    last += one
+                reach[first], count = last, count + np.int64(last) - first
+                under, over = max(under, values[last] - value), min(over, values[last + one] - value)
             if count >= wanted:
                 high, within = under, count
             else:
                 low, below = over, count
+            if count == wanted or count == wanted - 1:
+                low = high = under if count == wanted else over
             turn += 1
             if turn < 4:  # the count is nearly proportional to the distance
-                guess *= (wanted + 0.5) / (count + 1)
+                guess *= wanted / (count + 0.5)
             else:
                 share = 0.5 if turn % 3 == 0 else (wanted - below - 0.5) / (within - below)
                 guess = low + share * (high - low)
             guess = max(low, guess) if guess < high else low
         scales[row] = high
     return scales
+
+
+@allocation_free(fastmath={"reassoc"}, error_model="numpy")
+def _inverse_sum(later: Floats, earlier: Floats) -> float:
+    """Of the gaps between values some places apart: in proportion to how crowded the values are."""
+    total = 0.0
+    for place in range(len(later)):
+        total += 1 / (later[place] - earlier[place])
+    return total
