@@ -120,10 +120,11 @@ def _confirm_long_search(study: Study, options: dict[str, Any]) -> None:
         return
     names = ("test", "max_depth", "around", "remove_factors", "target")
     settings = {name: options[name] for name in names if name in options} | {"doing": "Sizing up the search"}
-    usual = options["alpha"] if options["around"] else _USUAL_ALPHA
+    # Around one gene a forecast is as slow as the search, whose time climbs more steeply with α.
+    usual, power = (ALPHA.default, 2) if options["around"] else (_USUAL_ALPHA, 1)
     cost = study.require("cost", _forecast, alpha=usual, **settings)
-    if (looser := options["alpha"] / usual) > 1 and cost.seconds * looser > LONG_SEARCH:
-        cost = study.require("cost/looser", _forecast, alpha=options["alpha"], **settings)
+    if options["alpha"] != usual and cost.seconds * max(options["alpha"] / usual, 1) ** power > LONG_SEARCH:
+        cost = study.require("cost/own", _forecast, alpha=options["alpha"], **settings)
     agreed = data_state(_AgreedWait)
     if cost.seconds <= max(LONG_SEARCH, 3 * agreed.seconds):
         return
