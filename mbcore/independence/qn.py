@@ -100,7 +100,8 @@ def qn(ordered: Floats) -> Floats:
     for row in range(len(ordered)):
         for place in range(size):
             values[place] = ordered[row, place]
-        low, high, below, within = 0.0, values[size - 1] - values[0], 0, size * (size - 1) // 2
+        low, high = 0.0, values[size - 1] - values[0]
+        below, within = np.int64(0), np.int64(size * (size - 1) // 2)
         guess, turn = wanted / (lag * _inverse_sum(ordered[row, lag:], ordered[row])), 0
         guess, last = guess if guess < high else low, np.uint64(0)
         for first in range(size):  # a start, found without branches
@@ -109,7 +110,7 @@ def qn(ordered: Floats) -> Floats:
                 last += np.uint64(ahead - values[first] <= guess)
             reach[first] = last
         while low < high:
-            count, under, over = 0, 0.0, math.inf
+            count, under, over = np.int64(0), 0.0, math.inf
             for first in range(size):
                 last, value = reach[first], values[first]
                 while values[last] - value > guess:

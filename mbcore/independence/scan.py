@@ -102,7 +102,7 @@ def _square(r: Any, a: Any, b: Any) -> tuple[Any, Any]:
 
 
 @inner
-def _unexplained(matrix: Correlations, x: int, critical: float, others: NDArray[np.uint32]) -> int:
+def _unexplained(matrix: Correlations, x: int, critical: float, others: NDArray[np.uint32]) -> Any:
     """List in `others` x's later neighbours, but for those that one of the very closest surely explains.
 
     The loops have no branches, so that the processor can wait for many scattered values at once.
@@ -130,7 +130,8 @@ def _try_closest(matrix: Correlations, x: int, y: int, critical: float) -> tuple
     for place in range(CLOSEST):
         tried = False
         for end in (y, x):
-            near, closeness = np.int64(matrix.closest[end, place]), matrix.closeness[end, place]
+            near: Any = np.int64(matrix.closest[end, place])
+            closeness = matrix.closeness[end, place]
             if near == end or closeness * closeness < needed:
                 continue
             tried = True
