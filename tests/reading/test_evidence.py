@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mbcore import DataError
 from mbcore.data.reading import Question
 from tests.reading.files import read
 
@@ -18,6 +19,11 @@ OTHERS = {
     "statistics": lambda table: {"Effekt": CHANGE, "Signif": CHANCES[:, 0], "BH": CHANCES[:, 0] ** 0.5},
     "ratio": lambda table: {"Verhältnis": 2**CHANGE},
     "summaries": lambda table: {"Mittel": table.mean(axis=1), "Links": table.iloc[:, :3].mean(axis=1)},
+    "spreads": lambda table: (
+        table.agg(["max", "min", "median", "std"], axis=1)
+        .round(2)
+        .set_axis(["Oben", "Unten", "Mitte", "Streuung"], axis=1)
+    ),
     "rescaled": lambda table: (table / np.linspace(1.1, 1.9, 6)).add_suffix(" adj"),
     "logged": lambda table: np.log10(table).add_prefix("lg."),
     "chances": lambda table: {f"{name}.sig": CHANCES[:, place] for place, name in enumerate(table)},
@@ -174,3 +180,27 @@ def test_a_total_beside_its_parts_is_a_question():
     frame = pd.concat([part.add_prefix(label) for label, part in parts.items()], axis=1)
     with pytest.raises(Question, match="sets of columns"):
         samples_in(frame)
+
+
+@pytest.mark.parametrize(
+    ("titles", "message"),
+    [
+        (["pval", "se_b", "var_obs", "sigma_sq"], "statistics"),
+        (["p_val", "cluster"], "statistics"),
+        (["pvalue", "Count"], "statistics"),
+        (["Chromosome", "Start", "t_ref", "t_alt"], "facts about genes"),
+    ],
+)
+def test_a_table_of_results_is_no_table_of_samples(titles, message):
+    frame = pd.DataFrame(1 + 50 * CHANCES[:, : len(titles)], table().index, titles).round(3)
+    with pytest.raises(DataError, match=message):
+        read(frame.to_csv(index_label="gene"))
+
+
+def test_samples_named_in_words_stay_beside_a_test():
+    assert samples_in(table(samples=TISSUES).iloc[:, :3].assign(pvalue=CHANCES[:, 0])) == TISSUES[:3]
+
+
+def test_links_between_genes_are_no_categories():
+    with pytest.raises(DataError, match="known graph"):
+        read("tf,target\n" + "".join(f"QZ{place // 2},QZ{place // 3 + 9}\n" for place in range(120)))

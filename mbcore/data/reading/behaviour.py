@@ -15,6 +15,8 @@ MOST_VALUES = 50_000  # enough to tell kinds of column apart, in a few milliseco
 OTHER_LEVEL = 1.3  # powers of ten: twentyfold
 TRACKS, TRACKS_WELL = 0.5, 0.8  # rank correlations across genes
 ROUNDING = 0.03  # the share of a column's spread that a formula may miss by
+_SUMMARY_ROWS = 200
+_LAST_DIGIT = 0.006  # summaries are often written with two decimals
 SMALL = 10_000  # larger values are often rounded, whatever they measure
 
 CONSTANT, SHARES, SIGNED, WHOLE, FRACTIONS = (
@@ -95,27 +97,42 @@ class Behaviour:
         return np.searchsorted(pooled, np.take_along_axis(ordered, places, 0)).T / max(1, len(pooled))
 
     def follows_from(self, column: int, others: np.ndarray) -> bool:
-        """Whether it is a sum, a mean, a difference or a ratio of the others."""
+        """Whether it is a difference, a ratio or a summary of the others, such as their mean."""
         own, rest = self.values[:, column], self.values[:, others[others != column]]
         with np.errstate(all="ignore"):
             forms = [(own, rest), (own, np.log(rest)), (np.log(own), np.log(rest)), (np.log(own), rest)]
-        return _is_exact_mean(own, rest) or any(_is_summary(*form) for form in forms)
+        return self.summarises(column, others) or any(_is_linear(*form) for form in forms)
+
+    def summarises(self, column: int, others: np.ndarray) -> bool:
+        return _is_exact_summary(self.values[:, column], self.values[:, others[others != column]])
 
     def _mean(self, each: np.ndarray) -> Floats:
         """Over the cells that are neither zero nor missing."""
         return np.asarray((each * self.present).sum(axis=0) / self.present.sum(axis=0).clip(1))
 
 
-def _is_exact_mean(own: Floats, rest: Floats) -> bool:
-    """Or the sum. It shows in too few genes, or among too many gaps, for a fit."""
-    own, sums = np.nan_to_num(own), np.nansum(rest, axis=1)
-    if np.count_nonzero(np.ptp(np.nan_to_num(rest), axis=1) if rest.size else 0) < 3:
+def _is_exact_summary(own: Floats, rest: Floats) -> bool:
+    """These show in too few genes, or among too many gaps, for a fit. Several are not linear either."""
+    known = np.flatnonzero(np.isfinite(own) & (np.nan_to_num(rest) != 0).any(axis=1))[:_SUMMARY_ROWS]
+    own, rest = own[known], np.sort(rest[known], axis=1)  # gaps come last
+    if not rest.size or np.count_nonzero(np.ptp(np.nan_to_num(rest), axis=1)) < 3 or own.max() <= 0.1:
         return False
-    sizes = 1, rest.shape[1], np.isfinite(rest).sum(axis=1).clip(1)
-    return any(np.allclose(own, sums / size, rtol=1e-4, atol=1e-3) for size in sizes) and own.max() > 0.1
+    sizes, sums, rows = np.isfinite(rest).sum(axis=1), np.nansum(rest, axis=1), np.arange(len(rest))
+    found = [sums, sums / sizes, sums / rest.shape[1]]
+    if rest.shape[1] > 2 and len(np.unique(own)) > 2:
+        variance = np.nanvar(rest, axis=1) * sizes / (sizes - 1).clip(1)
+        median = (rest[rows, (sizes - 1) // 2] + rest[rows, sizes // 2]) / 2
+        found += [rest[:, 0], median, rest[rows, sizes - 1], (rest > 0).sum(axis=1)]
+        found += [variance, np.sqrt(variance), np.sqrt(variance / sizes)]
+    return bool(np.isclose(own, found, rtol=1e-4, atol=_LAST_DIGIT).all(axis=1).any()) or _is_rank(own, sums)
 
 
-def _is_summary(own: Floats, rest: Floats) -> bool:
+def _is_rank(own: Floats, sums: Floats) -> bool:
+    steps = np.diff(own[np.unique(sums, return_index=True)[1]])
+    return len(steps) > _SUMMARY_ROWS / 2 and bool((steps > 0).all() or (steps < 0).all())
+
+
+def _is_linear(own: Floats, rest: Floats) -> bool:
     """A sample follows from its group's mean too, but not with weights that are all positive, or cancel."""
     known = np.isfinite(own) & np.isfinite(rest).all(axis=1)
     if (own[known] == np.round(own[known])).all():  # it may be a rounded mean, which only large values show

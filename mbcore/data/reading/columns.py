@@ -16,7 +16,7 @@ from mbcore.data.reading.grid import BLANK, GAP, TEXT, Grid
 from mbcore.data.reading.spelling import TOO_HIGH, TOO_LOW, is_spelled
 from mbcore.data.reading.table import Table
 
-MOST_STATES = 25  # of a network's variable
+FEW_STATES, MOST_STATES = 5, 25  # of a network's variable
 MOST_SLIPS = 6  # so many different words among numbers make a column of identifiers
 NEAR_END = 100  # annotations stand before or after the genes, not among them
 BACTERIAL = re.compile("[a-z]{3}[A-Z]")  # yeaR is a gene
@@ -115,9 +115,17 @@ def _spelled_alike(labels: np.ndarray, title: str, notes: list[str]) -> np.ndarr
     return np.array([changes.get(label, label) for label in labels], object)
 
 
+def holds_states(body: Grid, is_text: np.ndarray) -> bool:
+    """Whether most of these columns repeat a few labels, unlike the names in a list of links or gene sets."""
+    places = np.flatnonzero(is_text)
+    most = min(MOST_STATES, max(FEW_STATES, body.shape[0] / 2))
+    sizes = [len(np.unique(body.codes[:, place])) for place in places[:: 1 + len(places) // NEAR_END]]
+    return 2 * sum(size <= most for size in sizes) > len(sizes)
+
+
 def _is_discrete(body: Grid, is_text: np.ndarray) -> bool:
     """Whether these are the states of a network or genotypes, so that the text columns are variables too."""
-    if is_text.sum() < max(2, body.shape[1] / 4):
+    if is_text.sum() < max(2, body.shape[1] / 4) or not holds_states(body, is_text):
         return False
     numbers = body.values[:, ~is_text]
     numbers = numbers[np.isfinite(numbers)]

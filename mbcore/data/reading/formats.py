@@ -54,6 +54,8 @@ def matrix_in(file: File, layout: Layout) -> Matrix:
     if file.start.startswith(cells.MATRIX_MARKET):
         raise DataError("A Matrix Market file has no names. Give it as matrix.mtx with its two .tsv files.")
     opening = text_in(file, OPENING)
+    if opening.startswith("##fileformat=VCF"):
+        raise DataError("It is a VCF file of variants. Export the genotypes as a table first.")
     if CLS_START.match(opening):
         raise DataError("It is a CLS file, which holds only class labels. Give it as the sample sheet.")
     if nanostring.RCC_START.match(opening):

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mbcore.core.errors import DataError
 from mbcore.core.text import listing
 from mbcore.data.reading import names
 from mbcore.data.reading.columns import split_columns
 from mbcore.data.reading.layout import Layout
-from mbcore.data.reading.orientation import GENES_IN_ROWS, orientation_of
+from mbcore.data.reading.orientation import GENES_IN_ROWS, NEAR_END, orientation_of
 from mbcore.data.reading.rows import Rows, check_one_header, named_rows, without_sample_units, without_units
 from mbcore.data.reading.samples import sample_columns
 from mbcore.data.reading.symbols import own_descriptions, own_symbols
@@ -47,6 +48,8 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
             matrix.annotations["group"] = [group or np.nan for group in groups]
     else:
         check_one_header(rows.table)
+        if not layout.orientation and names.are_of_places(table.header[:NEAR_END]):
+            raise DataError("Its rows are places in a genome. Use a table of each gene in each sample.")
         rows = without_units(rows, notes)
         genes, annotations = split_columns(rows.table, layout.roles, notes)
         matrix = Matrix(None if rows.title is None else rows.names, genes, annotations, notes=notes)

@@ -25,9 +25,12 @@ SYMBOL_TITLE = _words(
     "(pr|official|hugo|hgnc|mgi)?(gene)?symbols? (external|associated)?genenames? geneshortname featurename"
 )
 COMPARISON = _words(".*(log2?fc|foldchange|[pq]value|padj).* (.*adj)?[pq]val(adj)?")
+TEST = _words(COMPARISON.pattern, "p fdr")
+CHROMOSOME, START = _words("(gene)?(chr|chrom) chromosome.* seqnames"), _words("(loc)?start(position|bp)?")
 GENE_FACT = _words(
     "(pr)?(gene|transcript|effective|eff|exon)?(length|width|start|end|biotype|type|description|title)",
-    "(gene)?(chr|chrom|strand) chromosome.* seqnames (gene)?gc(content|percent)? gweight gorder cytoband",
+    CHROMOSOME.pattern,
+    "(gene)?strand (gene)?gc(content|percent)? gweight gorder cytoband",
     "(gene)?(start|end)(position|bp) locusid basemean.* aveexpr logcpm lfcse (test)?stat fdr",
     COMPARISON.pattern,
     "pct[12] (row)?(mean|average|total|sum)",
@@ -162,6 +165,11 @@ def titled(titles: Sequence[str], *kinds: re.Pattern[str]) -> list[int]:
     either = re.compile("|".join(kind.pattern for kind in kinds))
     squeezed = re.sub(r"[^\w\0]|_", "", "\0".join(titles)).lower().split("\0")  # one pass for 60,000 titles
     return [place for place, title in enumerate(squeezed[: len(titles)]) if either.fullmatch(title)]
+
+
+def are_of_places(titles: Sequence[str]) -> bool:
+    """Whether they say where in the genome each row lies."""
+    return bool(titled(titles, CHROMOSOME) and titled(titles, START))
 
 
 def share(names: Sequence[str], pattern: re.Pattern[str]) -> float:

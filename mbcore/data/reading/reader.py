@@ -219,7 +219,10 @@ def _matrix(name: str, files: list[File], layout: Layout) -> Matrix:
     with blaming(name):
         matrix = formats.matrix_in(files[0], layout)
         if matrix.genes.empty:
-            raise DataError("No values of genes were found in it. If it is a sample sheet, give it as one.")
+            raise DataError(
+                "No values of genes were found in it. If it is a sample sheet, give it as one. "
+                "A list of links goes in as the known graph."
+            )
         if layout.orientation not in (None, matrix.reading["orientation"]):
             raise DataError("Its format fixes the orientation. Leave that option out.")
         if layout.layer and "layer" not in matrix.reading:

@@ -139,8 +139,15 @@ def _judged(
         if column not in out and numbered[unnumbered(title)] <= int(column in core)
     ]
     terms = np.flatnonzero(seen.kinds == seen.kinds[core[0]])
-    for column in sorted(loners, key=lambda column: (column in usual, -column))[:MOST_FITS]:
-        if seen.follows_from(column, np.setdiff1d(terms, list(out))):
+    tried = sorted(loners, key=lambda column: (column in usual, -column))[:MOST_FITS]
+    for column in sorted(
+        tried
+    ):  # one summary spoils the test of another, so each is tried on what precedes it
+        before = np.setdiff1d(terms[terms < column], list(out))
+        if seen.summarises(column, before) or seen.summarises(column, np.setdiff1d(terms, loners)):
+            out[column] = FORMULA
+    for column in tried:
+        if column not in out and seen.follows_from(column, np.setdiff1d(terms, list(out))):
             out[column] = FORMULA
     for column in loners:
         if column in out or not (signs := _signs(seen, column, core, agreement)):
