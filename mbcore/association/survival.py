@@ -90,27 +90,11 @@ def kaplan_meier(follow_up: FollowUp) -> pd.DataFrame:
     return pd.DataFrame({"at_risk": at_risk, "censored": leaving - events, "surviving": surviving}, times)
 
 
-def concordance(risk: Floats, follow_up: FollowUp) -> float:
-    """Harrell's C-index: of the pairs whose order is known, the share in which the higher risk came first.
-
-    >>> concordance(np.array([3, 1, 2]), FollowUp(np.array([1, 2, 3]), np.array([1, 1, 0], bool)))
-    0.6666666666666666
-    """
-    right, pairs = _ordered_pairs(risk, follow_up)
-    return float(right.sum() / pairs.sum()) if pairs.any() else 0.5
-
-
 def concordance_by_sample(risk: Floats, follow_up: FollowUp) -> Floats:
-    """Values whose mean is the C-index, and whose standard error is the C-index's own."""
-    right, pairs = _ordered_pairs(risk, follow_up)
-    if not pairs.any():
-        return np.full(len(risk), 0.5)
-    index = right.sum() / pairs.sum()
-    return index + 2 * (right - index * pairs) / pairs.mean()  # twice, as every pair has two samples
+    """Values whose mean is Harrell's C-index, and whose standard error is the C-index's own.
 
-
-def _ordered_pairs(risk: Floats, follow_up: FollowUp) -> tuple[Floats, Floats]:
-    """For each sample, how many of its pairs the risks put in the right order, and how many it has."""
+    That is, of the pairs whose order is known, the share in which the higher risk came first.
+    """
     time, event = follow_up
     right, pairs = np.zeros(len(risk)), np.zeros(len(risk))
     for first in np.flatnonzero(event):
@@ -120,7 +104,10 @@ def _ordered_pairs(risk: Floats, follow_up: FollowUp) -> tuple[Floats, Floats]:
         pairs += later
         right[first] += credit.sum()
         pairs[first] += later.sum()
-    return right, pairs
+    if not pairs.any():
+        return np.full(len(risk), 0.5)
+    index = right.sum() / pairs.sum()
+    return index + 2 * (right - index * pairs) / pairs.mean()  # twice, as every pair has two samples
 
 
 def _two_sided(z: Floats) -> Floats:

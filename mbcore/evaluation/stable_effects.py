@@ -1,7 +1,7 @@
 """Which genes would move the target if they were changed, and how stable is that list?"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,8 @@ from mbcore.data.variables import Variables
 from mbcore.evaluation.baselines import correlation
 from mbcore.evaluation.resampling import RESAMPLES, resample
 from mbcore.evaluation.sampling import Pool, pool_of
-from mbcore.graphs import Graph, graph
+from mbcore.graphs import Graph
+from mbcore.graphs.discovery import graph_of
 from mbcore.graphs.effects import effect_bounds
 
 MOST_GENES = Parameter(
@@ -182,14 +183,10 @@ def bounds(variables: Variables, progress: Progress, most: int, **options: Any) 
     sample, genes = variables.dataset, variables.genes
     if len(genes) > most:
         closest = np.argsort(-correlation(variables, progress).gain, kind="stable")[:most]
-        kept = (
-            {genes[place] for place in closest}
-            | {variables.names[variables.target_row]}
-            | _named(sample, options)
-        )
-        sample = replace(sample, genes=[gene for gene in sample.genes if gene in kept])
-        variables = encode(sample, variables.outcome)
-    learned = graph(sample, target=variables.outcome, progress=progress, **options)
+        kept = {genes[place] for place in closest} | _named(sample, options) | set(sample.candidates)
+        kept.add(variables.names[variables.target_row])
+        variables = variables.only(np.array([name in kept for name in variables.names]))
+    learned = graph_of(variables, progress, **options)
     progress.check()
     if learned.factors:  # or they would pass for effects
         variables = without_factors(variables, hidden_factors(variables))

@@ -13,6 +13,7 @@ from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
 from mbcore.data.targets import Target
+from mbcore.data.variables import Variables
 from mbcore.graphs.knowledge import as_arrows, as_tiers
 from mbcore.graphs.result import Graph
 
@@ -70,6 +71,21 @@ def graph(
     >>> sorted(found.edges.query("target == 'either' and kind == 'directed'")["source"])
     ['lung', 'tub']
     """
+    return graph_of(
+        encode(data, target), progress or Progress(), method, forbidden, required, tiers, **options
+    )
+
+
+def graph_of(
+    variables: Variables,
+    progress: Progress,
+    method: str,
+    forbidden: Iterable[Sequence[str]] = (),
+    required: Iterable[Sequence[str]] = (),
+    tiers: Iterable[Sequence[str]] = (),
+    **options: Any,
+) -> Graph:
+    """`graph`, for data that is already encoded."""
     chosen = choose(GRAPHS, method)
     notes = unused_options(options, [chosen], GRAPHS.values())
     settings = chosen.settings(options) | {
@@ -77,9 +93,9 @@ def graph(
         "forbidden": as_arrows("forbidden", forbidden),
         "tiers": as_tiers(tiers),
     }
-    if settings["around"] and target is None:
+    if settings["around"] and variables.target is None:
         raise DataError("around needs a target to search around. Name one, or search the whole graph.")
-    found: Graph = chosen.run(encode(data, target), progress or Progress(), settings)
+    found: Graph = chosen.run(variables, progress, settings)
     return replace(found, notes=[*found.notes, *notes])
 
 

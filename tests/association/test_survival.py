@@ -9,7 +9,7 @@ import pytest
 import mbcore
 from mbcore import Contrast, Dataset, Ordered, Survival
 from mbcore.association.card import association
-from mbcore.association.survival import concordance, concordance_by_sample, kaplan_meier
+from mbcore.association.survival import concordance_by_sample, kaplan_meier
 from mbcore.figures.association import association_figure
 from tests.association.test_differential import cohort
 from tests.designs.studies import study
@@ -40,7 +40,6 @@ def test_the_curve_and_the_c_index_are_survivals():
     assert kaplan_meier(follow_up)["surviving"].asof([1.0, 5, 20]).tolist() == pytest.approx(
         [0.84722222, 0.55847785, 0.24805928]
     )
-    assert concordance(risk, follow_up) == pytest.approx(0.71542261)
     parts = concordance_by_sample(risk, follow_up)
     assert (parts.mean(), parts.var() / len(parts)) == pytest.approx((0.71542261, 0.0019851655))
 

@@ -1,10 +1,10 @@
 """Large single-cell tables, with the limit lowered so that small ones count as large."""
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from anndata import AnnData
 from scipy.sparse import csr_array
 
 import mbcore
@@ -29,11 +29,14 @@ def cells():
     facts = pd.DataFrame(index=[f"cell{cell}" for cell in range(CELLS)])
     facts["response"] = np.log2(counts[:, :2] / sizes + 1).sum(axis=1) + random.normal(0, 0.5, CELLS)
     facts["noise"], facts["donor"] = random.normal(size=CELLS), random.choice(list("abcdef"), CELLS)
-    return AnnData(csr_array(counts), facts, pd.DataFrame(index=[f"g{gene}" for gene in range(GENES)]))
+    return anndata.AnnData(
+        csr_array(counts), facts, pd.DataFrame(index=[f"g{gene}" for gene in range(GENES)])
+    )
 
 
 def read(cells, folder):
-    cells.write(folder / "cells.h5ad")
+    with anndata.settings.override(allow_write_nullable_strings=True):  # which all text is in pandas 3
+        cells.write(folder / "cells.h5ad")
     return mbcore.read(folder / "cells.h5ad")
 
 
