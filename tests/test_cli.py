@@ -180,6 +180,12 @@ def test_help_loads_no_heavy_library():
     assert "numpy" not in finished.stderr
 
 
+def test_the_commands_leave_scipy_stats_until_it_is_used():
+    """Its import takes as long as most commands' work."""
+    check = "import sys, mbcore.cli.commands; sys.exit('scipy.stats' in sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "target"),
     [

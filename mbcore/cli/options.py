@@ -1,6 +1,7 @@
 """The command line's options. The work is in `commands`, imported late so that --help is instant."""
 
 import argparse
+import gc
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -40,8 +41,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return serve(rest)
     if rest:
         parser.error(f"unknown arguments: {' '.join(rest)}")
+    # The libraries' many objects last until the end, so searching them for garbage only takes time.
+    gc.disable()
     from mbcore.cli import commands
 
+    gc.freeze()
+    gc.enable()
     try:
         print(_printable(commands.run(options)))
     except DataError as refusal:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import linregress
 
 from mbcore.core.compute import Floats
 from mbcore.data.dataset import Dataset
@@ -218,8 +217,8 @@ def _growth_of_spread(table: Profile, genes: np.ndarray, doubt: float = 0) -> fl
     """The slope of log spread on log mean, less `doubt` standard errors: 1 if unlogged, at most 0 in logs."""
     if genes.sum() < 3 + doubt or table.means[genes].max() < 5 * table.means[genes].min():
         return 0
-    fit = linregress(np.log(table.means[genes]), np.log(table.spreads[genes]))
-    return float(fit.slope - doubt * fit.stderr)
+    (slope, _), covariance = np.polyfit(np.log(table.means[genes]), np.log(table.spreads[genes]), 1, cov=True)
+    return float(slope - doubt * np.sqrt(covariance[0, 0]))
 
 
 def _fold_changes(table: Profile) -> ScaleSign | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from mbcore.data.variables import Variables
 from mbcore.independence.fisher import Mixed
@@ -16,5 +16,5 @@ class Rank(Mixed):
         values = variables.values.copy()
         numbers = np.flatnonzero(variables.levels == 0)
         for rows in np.array_split(numbers, 1 + values.size // 2**20):  # bounds the working copies
-            values[rows] = rankdata(values[rows], axis=1)
+            values[rows] = scipy.stats.rankdata(values[rows], axis=1)
         super().__init__(replace(variables, values=values))

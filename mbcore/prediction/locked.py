@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from mbcore.core.compute import Floats
 from mbcore.core.errors import DataError
@@ -131,5 +131,5 @@ def _matched(values: Floats, training: Floats) -> Floats:
     """Each value becomes the training value of the same rank. A gene that never varies says nothing."""
     known, matched = np.isfinite(values), np.full(len(values), np.nan)
     if np.ptp(values[known]):
-        matched[known] = np.quantile(training, (rankdata(values[known]) - 0.5) / known.sum())
+        matched[known] = np.quantile(training, (scipy.stats.rankdata(values[known]) - 0.5) / known.sum())
     return matched

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.errors import DataError
@@ -170,7 +170,7 @@ def _terms(dataset: Dataset, outcome: list[str], cells: Ints) -> Floats:
         classes = is_class(column)
         if column.nunique() < 2 or (classes and column.nunique() > _MOST_CLASSES):
             continue
-        rows = indicators(pd.factorize(column)[0]) if classes else rankdata(column)[None]
+        rows = indicators(pd.factorize(column)[0]) if classes else scipy.stats.rankdata(column)[None]
         known = cells[column.index]
         terms.append(np.zeros((len(rows), design.samples)))
         terms[-1][:, known] = design.take(known).residuals(rows)

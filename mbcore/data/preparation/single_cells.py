@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.text import count
@@ -52,7 +52,7 @@ def plausible_sizes(blocks: Iterable[Floats], sizes: Floats, genes: int) -> Floa
     sizes = totals / np.exp(np.log(totals).mean())
     roots = np.sqrt(sizes)  # in which counting noise is the same at every depth
     # These stand in for random numbers, and do not depend on the order of the cells.
-    draws = roots.std() * ndtri(rankdata(sizes.round(9), "dense") * _GOLDEN % 1)
+    draws = roots.std() * ndtri(scipy.stats.rankdata(sizes.round(9), "dense") * _GOLDEN % 1)
 
     def drawn(trust: float) -> Floats:
         moved = trust * roots + (1 - trust) * roots.mean() + np.sqrt(trust * (1 - trust)) * draws

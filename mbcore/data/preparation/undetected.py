@@ -6,7 +6,7 @@ Once found, an undetected value is -inf, or +inf where more means less, as for P
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from mbcore.core.compute import Floats, Ints
 from mbcore.core.text import count, listing
@@ -84,7 +84,7 @@ def _side_of_gaps(table: WorkingTable) -> int:
     levels = means(np.where(np.isfinite(some), some, np.nan))
     if not len(some) or np.ptp(gaps) == 0 or np.ptp(levels) == 0:
         return 0
-    ranks = rankdata(levels) / len(levels)
+    ranks = scipy.stats.rankdata(levels) / len(levels)
     lead = np.average(ranks, weights=gaps) - np.average(ranks, weights=seen)
     if abs(lead) < _RANK_GAP or abs(np.corrcoef(gaps, ranks)[0, 1]) * np.sqrt(len(ranks)) < _LEAST_Z:
         return 0
