@@ -97,9 +97,9 @@ def _prepare(data: Dataset, options: Namespace) -> Dataset:
     )
 
 
-def target_name(data: Dataset, named: str | None) -> str:
+def target_of(data: Dataset, named: str | None, options: Namespace) -> str | Target:
     if target := named or data.target:
-        return target
+        return of_kind(target, options)
     raise DataError(f"Name a target with --target, such as {listing([*data.annotations, *data.genes][:5])}.")
 
 
