@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -55,6 +56,12 @@ def page(title: str) -> Iterator[None]:
         yield
 
 
+def link_button(label: str, title: str, **looks: Any) -> None:
+    """A button that leads to the page of this title."""
+    if st.button(label, type="primary", **looks):
+        st.switch_page(PAGES[title])
+
+
 def _way_back() -> None:
     if aside := tab().aside:
         st.space("stretch")
@@ -72,8 +79,7 @@ def _say_gone(title: str) -> None:
     advice = "Upload the files or a saved study on the Data page, or choose an example there."
     st.warning(f"{plain(session().gone)} {advice}", icon=":material/history:")
     if title not in _WITHOUT_DATA:
-        if st.button("Go to the Data page", type="primary"):
-            st.switch_page(PAGES["Data"])
+        link_button("Go to the Data page", "Data")
         st.stop()
 
 

@@ -1,12 +1,15 @@
 """The home page: what mbcore answers, and examples that land on a result in one click."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from mbcore.data.examples import EXAMPLES
-from mbcore.ui.frame import PAGES
+from mbcore.ui.frame import PAGES, link_button
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import use_example
 
+_PICTURE = Path(__file__).with_name("direct_genes.svg")
 FEATURED = {
     "leukemia": ("Ranked genes", "Rank the genes"),
     "sachs-cytometry": ("Causal graph", "Draw the graph"),
@@ -20,17 +23,17 @@ VIEWS = {
 
 
 def show() -> None:
-    st.title("Which genes are directly tied to your target?", anchor=False)
-    st.markdown(
-        "Hundreds of genes can correlate with a disease, a trait or another gene. Most are bystanders. "
-        "**mbcore** separates the direct links from the indirect ones, and says how sure it is."
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Upload your data", type="primary", icon=":material/upload:"):
-            st.switch_page(PAGES["Data"])
-        if st.button("Learn why correlation is not enough", icon=":material/school:"):
-            st.switch_page(PAGES["Learn"])
-        st.caption("Your data stays on the computer that runs mbcore.", width="content")
+    words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
+    with words:
+        st.title("Which genes are directly tied to your target?", anchor=False)
+        st.markdown(
+            "Hundreds of genes can correlate with a disease, a trait or another gene. Most are bystanders. "
+            "**mbcore** separates the direct links from the indirect ones, and says how sure it is."
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            link_button("Upload your data", "Data", icon=":material/upload:")
+            st.caption("It stays on the computer that runs mbcore.", width="content")
+    picture.image(_PICTURE, width=400)
 
     st.subheader("Or try an example", anchor=False)
     for column, (name, (view, action)) in zip(st.columns(3), FEATURED.items(), strict=True):
