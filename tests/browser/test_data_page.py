@@ -62,7 +62,7 @@ def test_a_code_page_is_chosen_by_how_it_spells_the_names(visitor, tmp_path):
 
 
 def test_the_target_is_found_among_many_genes_in_pasted_text(visitor):
-    visitor.open("Data").page.get_by_text("Paste a table").click()
+    visitor.open("Data").page.get_by_text("paste a table").click()
     visitor.click("Paste", role="radio")
     rows = "".join(f"gene{n}x\t1.5\t{n}\t3\t{n % 7}\n" for n in range(2500))
     visitor.page.get_by_role("textbox", name="Cells copied").fill("gene\ts1\ts2\ts3\ts4\n" + rows)

@@ -11,10 +11,11 @@ from mbcore.data.annotating import annotate
 from mbcore.export.answer import present
 from mbcore.export.formats import FORMATS
 from mbcore.export.study import open_study
-from mbcore.ui.data.request import PASTED, Reading, Request, Upload, read_next
+from mbcore.ui.data.request import PASTED, Reading, Request, read_next
 from mbcore.ui.runtime.saving import reopened
 from mbcore.ui.runtime.state import PreparationChoices, Session, Source, Tab
 from mbcore.ui.runtime.switching import carried_over
+from mbcore.ui.widgets.uploads import Upload
 
 SAMPLES = [f"s{number}" for number in range(24)]
 

@@ -90,6 +90,12 @@ def test_a_conflict_stays_a_conflict_when_coloured_by_the_known_graph():
     assert len(set(lines.values())) == 2 and any("disagree" in name for name in lines)
 
 
+def test_a_genome_of_a_few_samples_is_sent_to_the_ranking(open_link):
+    app = open_link("Causal graph", example="ecoli-precise", n="8")
+    assert "too few samples" in app.main.markdown[0].value and not app.get("plotly_chart")
+    assert "Rank the genes instead" in [button.label for button in app.button]
+
+
 def test_modules_are_the_groups_that_few_links_join():
     edges = nx.to_pandas_edgelist(nx.relabel_nodes(nx.ring_of_cliques(4, 5), "g{:02}".format))
     found = modules(edges)

@@ -99,8 +99,9 @@ def _sentence(
 ) -> str:
     where = f"{count(len(nodes), 'variable')} {part.where}" if part else count(len(nodes), "variable")
     if graph.few:
-        pairs = count(len(edges), "pair varies", "pairs vary")
-        return f"{count(graph.samples, 'sample')} cannot show direct links. Among {where}, {pairs} together."
+        pairs = count(len(edges), "pair")
+        kept = f"Among {where}, {GRAPHS[graph.method].label} keeps {pairs} for varying together."
+        return f"{count(graph.samples, 'sample')} cannot show direct links. {kept}"
     if centre and nodes == [centre]:
         steady = f" in at least {least:.0%} of resamples" if least else ""
         beyond = " once hidden factors are removed" if graph.factors else ""
@@ -108,7 +109,8 @@ def _sentence(
     sentence = f"{GRAPHS[graph.method].label} finds {count(len(edges), 'direct link')} among {where}"
     if least:
         sentence += f" in at least {least:.0%} of resamples"
-    sentence += f", {(edges['kind'] == 'directed').sum():,} with a direction." if len(edges) else "."
+    arrows = (edges["kind"] == "directed").sum()
+    sentence += f", {f'{arrows:,}' if arrows else 'none'} with a direction." if len(edges) else "."
     if centre:
         sentence += f" {centre} is linked to {listing(linked_genes(edges, centre)) or 'none of them'}."
     if not graph.complete:

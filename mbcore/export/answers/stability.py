@@ -22,7 +22,8 @@ def _stability(result: Stability, data: Dataset) -> Answer:
 def _of_genes(result: Stability, data: Dataset) -> Answer:
     table, truth = result.table, known_blanket(data, result.target)
     genes = table["gene"][table["frequency"] >= STABLE].tolist()
-    sentence = f"Chosen for {result.target} {_how_often(result)}: {listing(genes, 8) or 'no gene'}."
+    who = f"{listing(genes, 8)} {'is' if len(genes) == 1 else 'are'}" if genes else "No gene is"
+    sentence = f"{who} chosen for {result.target} {_how_often(result)}."
     return Answer(
         data,
         result,
@@ -33,7 +34,7 @@ def _of_genes(result: Stability, data: Dataset) -> Answer:
         genes,
         lambda: bars(
             table.head(TOP), "frequency", "Share of resamples that chose the gene", truth
-        ).update_xaxes(range=[0, 1], tickformat=".0%"),
+        ).update_xaxes(range=[0, 1.03], tickformat=".0%"),
     )
 
 

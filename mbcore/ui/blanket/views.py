@@ -8,19 +8,14 @@ import streamlit as st
 from mbcore.blankets import Blanket, advice, blanket
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.rankers import RANKERS
-from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
-from mbcore.data.dataset import Dataset
-from mbcore.data.encoding import encode
-from mbcore.data.factors import hidden_factors
-from mbcore.data.targets import Target
 from mbcore.evaluation import accuracy, gene_stability
 from mbcore.evaluation.resampling import RESAMPLES
 from mbcore.export.answer import CAUTION, Answer, known_blanket, present
 from mbcore.export.answers.agreement import agreement_answer
 from mbcore.export.answers.blanket import leads_with_programmes, programme_figure
 from mbcore.ui.card.dialog import show_card
-from mbcore.ui.frame import PAGES, refusals
+from mbcore.ui.frame import link_button, refusals
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, id_notes, notes
@@ -95,8 +90,7 @@ def side_by_side(study: Study, options: dict[str, Any], heading: Any) -> None:
 
 
 def stability(study: Study, options: dict[str, Any], heading: Any) -> None:
-    with st.sidebar:
-        options = options | {"resamples": parameter_control(RESAMPLES)}
+    options = options | {"resamples": parameter_control(RESAMPLES, width=340)}
     stable = study.require("blanket/stability", gene_stability, doing="Resampling", long=True, **options)
     _draw(present(stable, study.data), heading, stable.notes)
     show_card(study, stable)
@@ -114,18 +108,12 @@ def _draw(answer: Answer, heading: Any, lines: Iterable[str]) -> None:
 def _picture(study: Study, found: Blanket, answer: Answer) -> None:
     if found.members or len(found.programmes) or known_blanket(study.data, study.target_name):
         chart(answer.figure(), "blanket", clickable=True)
-    elif st.button("Rank the genes instead", help="A ranking gives leads, even if weak."):
-        st.switch_page(PAGES["Ranked genes"])
+    else:
+        link_button("Rank the genes instead", "Ranked genes", help="A ranking gives leads, even if weak.")
 
 
 def _method_advice(study: Study, found: Blanket) -> str:
     if found.factors:  # its own note says so
         return ""
-    factors = None
-    if found.method != "auto" and not found.few:
-        factors = study.run("factors", _count_factors, doing="Looking for hidden factors")
-    return advice(found.effective_samples, found.samples, factors or 0)
-
-
-def _count_factors(data: Dataset, target: Target, progress: Progress) -> int:
-    return len(hidden_factors(encode(data, target)))
+    factors = study.hidden_factors() if found.method != "auto" and not found.few else None
+    return advice(found.effective_samples, found.samples, 0 if factors is None else len(factors))

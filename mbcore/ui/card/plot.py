@@ -8,12 +8,7 @@ import streamlit as st
 from mbcore.association.card import association
 from mbcore.blankets import Blanket
 from mbcore.core.compute import Floats
-from mbcore.core.progress import Progress
 from mbcore.core.text import listing
-from mbcore.data.dataset import Dataset
-from mbcore.data.encoding import encode
-from mbcore.data.factors import hidden_factors
-from mbcore.data.targets import Target
 from mbcore.figures.association import association_figure
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.study import Study
@@ -37,11 +32,8 @@ def blanket_plot(study: Study, gene: str, found: Blanket) -> None:
     rivals = {gene, *groups["gene"][groups["group"].isin(groups["group"][groups["gene"] == gene])]}
     children = [via for via in table["via"][table["gene"] == gene] if via in found.members]
     rest = [member for member in found.members if member not in rivals]
-    factors = None
-    if (
-        found.factors
-        and (factors := study.run("card-factors", factors_of, doing="Finding hidden factors")) is None
-    ):
+    factors = study.hidden_factors() if found.factors else None
+    if found.factors and factors is None:
         return
     if not rest and factors is None:
         st.caption("The blanket has no other member to hold fixed.")
@@ -50,10 +42,6 @@ def blanket_plot(study: Study, gene: str, found: Blanket) -> None:
     association_plot(study, "given", gene, str(found.target), given, spouse=bool(children), factors=factors)
     if any(gene in genes for genes in found.programmes["genes"]) and gene not in found.members:
         st.caption("This gene is part of a programme, whose link to the target goes with the hidden factors.")
-
-
-def factors_of(data: Dataset, target: Target, progress: Progress) -> Floats:
-    return hidden_factors(encode(data, target))
 
 
 def association_plot(

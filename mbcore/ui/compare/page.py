@@ -13,7 +13,7 @@ from mbcore.core.methods.blankets import SIZE
 from mbcore.core.text import listing
 from mbcore.data.scale import SIMULATED
 from mbcore.evaluation.comparison import Comparison
-from mbcore.evaluation.cross_validation import FOLDS, Prediction, cross_validate
+from mbcore.evaluation.cross_validation import FEWEST_SAMPLES, FOLDS, Prediction, cross_validate
 from mbcore.evaluation.experiments import REPEATS, compare
 from mbcore.evaluation.selection import CONTENDERS, RANKING, label
 from mbcore.export.answer import Answer, present
@@ -90,6 +90,8 @@ def _by_prediction(study: Study, usual: Any, more: Any) -> None:
         size = parameter_control(_TOP, "top", disabled=not RANKING.keys() & methods)
     if study.target is None or not methods:
         _ask("Choose a target and at least one method in the sidebar.")
+    if len(study.data.frame) < FEWEST_SAMPLES:
+        _ask(f"A comparison needs {FEWEST_SAMPLES} samples. Choose a bundled network under Test on instead.")
     options = {"target": study.target, "methods": methods, "size": size}
     work = FOLDS.default * study.data.frame.size
     how = (

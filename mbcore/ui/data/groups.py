@@ -11,6 +11,7 @@ from mbcore.data.targets.labels import labelled
 from mbcore.ui.data.loading import use_annotated
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session, set_target
+from mbcore.ui.widgets.controls import set_control
 
 NEW = "group"
 
@@ -22,16 +23,14 @@ def propose_groups(source: Dataset) -> None:
     if not (groups := suggested_groups(source.frame.index)):
         return
     sizes = listing(f"{group} ({size})" for group, size in pd.Series(groups).value_counts(sort=False).items())
-    with st.container(border=True, gap="xxsmall", key="suggested-groups"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**The sample names suggest groups:** {plain(sizes)}.", width="content")
-            if st.button("Use these groups", type="primary"):
-                _use(source, _new_name(source), dict(zip(source.frame.index, groups, strict=True)))
-        with st.expander("Change them", type="compact"):
-            groups_editor(source, "suggested")
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key="suggested-groups"):
+        st.markdown(f"**The sample names suggest groups:** {plain(sizes)}.", width="content")
+        if st.button("Use these groups", type="primary"):
+            _use(source, _new_name(source), dict(zip(source.frame.index, groups, strict=True)))
+        st.button("Change them", type="tertiary", on_click=set_control, args=("data_view", "Groups"))
 
 
-def groups_editor(source: Dataset, place: str = "tab") -> None:
+def groups_editor(source: Dataset) -> None:
     """Edits the target if that is an annotation of groups, and otherwise adds one."""
     name = session().target_name
     if name not in source.annotations or not is_class(source.frame[name]):
@@ -42,11 +41,11 @@ def groups_editor(source: Dataset, place: str = "tab") -> None:
     st.caption(
         f"Type each sample's **{plain(name)}**, or paste a column of them. A sample without one is left out."
     )
-    with st.form(f"groups-{place}", border=False):
+    with st.form("groups", border=False):
         table = pd.DataFrame({"Sample": source.frame.index, "Group": start})
         edited = st.data_editor(
             table,
-            key=f"groups-{place}-{session().source.key}-{name}",
+            key=f"groups-{session().source.key}-{name}",
             disabled=["Sample"],
             hide_index=True,
             width=520,

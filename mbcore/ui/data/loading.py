@@ -12,7 +12,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.reading import Question
 from mbcore.data.reading.cells import TENX_PART
 from mbcore.export.study import SavedStudy, is_study, open_study
-from mbcore.ui.data.request import Reading, Request, Upload, read_next
+from mbcore.ui.data.request import Reading, Request, read_next
 from mbcore.ui.frame import PAGES
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime import jobs
@@ -20,6 +20,7 @@ from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.saving import reopened
 from mbcore.ui.runtime.session import data_state, session, switch_to, tab
 from mbcore.ui.runtime.switching import use_upload
+from mbcore.ui.widgets.uploads import Upload
 
 LONG_READ = 50 * 10**6  # bytes
 ALIKE = 0.85  # of the largest file's size, for the files of one sample each

@@ -12,7 +12,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.reading import describe
 from mbcore.data.targets import Classes, Ordered
 from mbcore.figures.overview import sample_map, target_spread
-from mbcore.ui.frame import PAGES, refusals
+from mbcore.ui.frame import link_button, refusals
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.saving import study_writer
 from mbcore.ui.runtime.session import data_state, session
@@ -52,8 +52,7 @@ def target_and_next_step(source: Dataset, study: Study | None) -> None:
         if target is None:
             st.markdown("**Choose the target:** the gene or trait you want to explain.")
         elif session().is_own:
-            if st.button("Rank the genes", type="primary"):
-                st.switch_page(PAGES["Ranked genes"])
+            link_button("Rank the genes", "Ranked genes")
             if study:
                 file, write = f"{Path(source.name).stem}.mbcore", study_writer(study.data)
                 looks: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "help": SAVING}

@@ -1,9 +1,8 @@
 """The visitor's files with how to read them, and reading as many of them as fit together."""
 
-import io
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import uuid4
 
 from mbcore.core.errors import DataError
@@ -14,18 +13,9 @@ from mbcore.data.dataset import Dataset
 from mbcore.data.reading import Question, read
 from mbcore.export.snippet import Pasted
 from mbcore.ui.runtime.switching import share_samples
+from mbcore.ui.widgets.uploads import Upload
 
 PASTED = "pasted table"
-
-
-class Upload(NamedTuple):
-    name: str
-    content: bytes
-
-    def open(self) -> io.BytesIO:
-        file = io.BytesIO(self.content)
-        file.name = self.name
-        return file
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import streamlit as st
-
 from mbcore.export.answer import present
 from mbcore.ui.card.dialog import show_card
-from mbcore.ui.frame import PAGES
+from mbcore.ui.frame import PAGES, link_button
 from mbcore.ui.runtime.session import session
 from mbcore.ui.runtime.state import SavedResult
 from mbcore.ui.runtime.study import Study
@@ -21,8 +19,8 @@ def show_saved(saved: SavedResult, heading: Any) -> None:
         lead_with(answer, "saved")
     chart(answer.figure(), "saved", clickable=True)
     notes(saved.result.notes)
-    if saved.page in PAGES.keys() - {"Data"} and st.button(f"Carry on under {saved.page}", type="primary"):
-        st.switch_page(PAGES[saved.page])
+    if saved.page in PAGES.keys() - {"Data"}:
+        link_button(f"Carry on under {saved.page}", saved.page)
     answer_tables(answer)
     study = Study.of(saved.data, saved.result.outcome, f"{session().source.key} saved", public=False)
     show_card(study, saved.result)

@@ -1,23 +1,20 @@
 """The three ways to get data in: upload, paste, or pick an example."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from mbcore.core.errors import DataError
 from mbcore.data.examples import EXAMPLES, Example
 from mbcore.ui.data.loading import current_request, set_files, set_table, show_refusal, unfit_files
-from mbcore.ui.data.request import PASTED, Upload
+from mbcore.ui.data.request import PASTED
 from mbcore.ui.markdown import plain
-from mbcore.ui.runtime.session import EXAMPLE_LEAST, EXAMPLE_LIMITS, session, use_example, visit_state
-from mbcore.ui.runtime.streamlit_internals import discard_upload
+from mbcore.ui.runtime.session import EXAMPLE_LEAST, EXAMPLE_LIMITS, session, use_example
 from mbcore.ui.widgets.binding import bound
 from mbcore.ui.widgets.controls import view_control
+from mbcore.ui.widgets.uploads import Upload, upload_box
 
 BOXES = {
     "source": (
@@ -36,11 +33,6 @@ BOXES = {
 }
 
 
-@dataclass
-class _Uploaders:
-    used: Counter[str] = field(default_factory=Counter)  # a box is emptied by giving it a new key
-
-
 def sources() -> None:
     """Once the visitor's own data is in, the boxes have done their work and fold away."""
     current, place = session(), st.container(key="sources")
@@ -48,7 +40,7 @@ def sources() -> None:
         place = place.expander("Add or replace files", type="compact", key=f"files-{current.source.key}")
     with place:
         _boxes("source", "samples")
-        label = "Paste a table, choose an example, or add gene symbols"
+        label = "Add gene symbols, paste a table, or choose an example"
         with st.expander(label, "data_from" in current.controls and not current.is_own, type="compact"):
             _other_ways()
 
@@ -96,45 +88,29 @@ def _example_picker() -> None:
         if name is None:
             return
         entry = EXAMPLES[name]
-        for option, (label, default, low, high) in _numbers(entry).items():
+        for option, (label, default, high) in _numbers(entry).items():
 
             def change(value: float, option: str = option) -> None:
                 _use(name, **link | {option: value})
 
+            low = EXAMPLE_LEAST[option]
             value = min(high, max(low, type(low)(link.get(option) or default)))
-            bound(
-                st.number_input,
-                f"example-{option}",
-                label,
-                value,
-                change,
-                min_value=low,
-                max_value=high,
-                width=170,
-            )
+            looks = {"min_value": low, "max_value": high, "width": 170}
+            bound(st.number_input, f"example-{option}", label, value, change, **looks)
     st.markdown(plain(entry.story))
     st.caption(plain(entry.credit))
 
 
-def _numbers(entry: Example) -> dict[str, tuple[str, Any, Any, Any]]:
-    """The label, default and range of each number that this example takes."""
-    numbers: dict[str, tuple[str, Any, Any, Any]] = {
-        "n": (
-            "Samples",
-            entry.samples,
-            EXAMPLE_LEAST["n"],
-            EXAMPLE_LIMITS["n"] if entry.simulated else entry.samples,
-        ),
-        "seed": ("Random seed", 0, 0, EXAMPLE_LIMITS["seed"]),
+def _numbers(entry: Example) -> dict[str, tuple[str, Any, Any]]:
+    """The label, default and largest value of each number that this example takes."""
+    most = EXAMPLE_LIMITS
+    numbers: dict[str, tuple[str, Any, Any]] = {
+        "n": ("Samples", entry.samples, most["n"] if entry.simulated else entry.samples),
+        "seed": ("Random seed", 0, most["seed"]),
     }
     if entry.p:
-        numbers["p"] = "Genes, p", entry.p, EXAMPLE_LEAST["p"], EXAMPLE_LIMITS["p"]
-        numbers["neighbours"] = (
-            "Links per gene, E[N]",
-            entry.neighbours,
-            EXAMPLE_LEAST["neighbours"],
-            float(EXAMPLE_LIMITS["neighbours"]),
-        )
+        numbers["p"] = "Genes, p", entry.p, most["p"]
+        numbers["neighbours"] = "Links per gene, E[N]", entry.neighbours, float(most["neighbours"])
     return numbers
 
 
@@ -147,25 +123,10 @@ def _use(name: str | None, **options: Any) -> None:
 
 
 def _box(role: str, several: bool) -> None:
-    """An uploader that hands its files over and empties itself, so that one list says what is in use."""
-    used = visit_state(_Uploaders).used
-    key = f"uploader-{role}-{used[role]}"
-
-    def take() -> None:
-        given = st.session_state[key] if several else [st.session_state[key]]
-        files = [file for file in given if isinstance(file, UploadedFile)]  # not those handed over already
-        uploads = [Upload(file.name, file.getvalue()) for file in files]
-        if uploads and role == "source":
-            set_table(uploads)
-        elif uploads:
-            set_files(role, uploads)
-        used[role] += 1
-        for file in files:
-            discard_upload(file)
-
+    take = set_table if role == "source" else partial(set_files, role)
     label, hint, meaning = BOXES[role]
     with st.container(key=f"box-{role}", gap="xxsmall"):
-        st.file_uploader(label, key=key, help=meaning, accept_multiple_files=several, on_change=take)
+        upload_box(role, label, take, help=meaning, accept_multiple_files=several)
         uploads, unfit = current_request().names(role), unfit_files(role)
         marks = [f":green[:material/check_circle:] {plain(uploads)}"] if uploads else []
         if unfit:

@@ -55,7 +55,8 @@ class Cuts:
         """The rarer controls go in the container `more`."""
         data = study.data
         above = st.container()
-        picked = gene_control("centre", "Centre on a gene", study.variables, "The target", data)
+        with more if len(data.genes) <= SMALL_GRAPH else st.container():
+            picked = gene_control("centre", "Centre on a gene", study.variables, "The target", data)
         centre = picked or study.target_name
         offered = [each for each in _SHOW if centre or each in (_WHOLE, _MODULES)]
         usual = _WHOLE if len(data.genes) <= SMALL_GRAPH else 2 if centre else _MODULES

@@ -6,15 +6,11 @@ import streamlit as st
 
 from mbcore.core.methods.declaration import Method
 from mbcore.core.methods.graphs import ALPHA, PC
-from mbcore.core.progress import Progress
-from mbcore.data.dataset import Dataset
-from mbcore.data.encoding import encode
-from mbcore.data.targets import Target
 from mbcore.export.answer import CAUTION, Answer
 from mbcore.graphs import graph
 from mbcore.graphs.regulation import FEWEST_GENES
 from mbcore.ui.card.dialog import show_card
-from mbcore.ui.frame import refusals, study_sidebar
+from mbcore.ui.frame import link_button, refusals, study_sidebar
 from mbcore.ui.graph import network, regulation, views
 from mbcore.ui.graph.cuts import Cuts
 from mbcore.ui.graph.knowledge import knowledge_editor, knowledge_notes
@@ -22,23 +18,23 @@ from mbcore.ui.graph.search import (
     further_options,
     learned_graph,
     method_choice,
-    narrowed,
     ranked_methods,
     reach_options,
     wanted_method,
 )
 from mbcore.ui.runtime.study import Study
-from mbcore.ui.widgets.answers import notes
+from mbcore.ui.widgets.answers import headline, notes
 from mbcore.ui.widgets.controls import parameter_control, view_control
 from mbcore.ui.widgets.downloads import lead_with
 
 _GRAPH, _ALPHAS, _INFLUENCE, _REGULATORS = "Graph", "Links and α", "Influence on the target", "Regulators"
+_MOST_FOR_FEW_SAMPLES = 36  # genes
 
 
 def show() -> None:
     study = study_sidebar(needs_target=False)
     with refusals():
-        measured = not study.require("discrete", _is_discrete, doing="Checking the data")
+        measured = study.is_measured()
         heading, offered = st.container(), [_GRAPH]
         methods = ranked_methods(study, measured)
         if wanted_method(methods) is PC:
@@ -55,8 +51,13 @@ def show() -> None:
             _graph_views(study, methods, view, heading)
 
 
-def _graph_views(whole: Study, methods: dict[str, Method], view: str, heading: Any) -> None:
-    study, remarks = narrowed(whole)
+def _graph_views(study: Study, methods: dict[str, Method], view: str, heading: Any) -> None:
+    if len(study.data.genes) > _MOST_FOR_FEW_SAMPLES and study.has_few_samples():
+        with heading:
+            headline("There are too few samples for a graph of so many genes.")
+        notes(["Many pairs would vary together by chance. For a few genes, use Data → Preparation."])
+        link_button("Rank the genes instead", "Ranked genes")
+        return
     with st.sidebar:
         method = method_choice(methods)
         options = {"method": method.name} | ({"alpha": parameter_control(ALPHA)} if method is PC else {})
@@ -81,7 +82,7 @@ def _graph_views(whole: Study, methods: dict[str, Method], view: str, heading: A
             network.draw(study, shown, cuts) if view == _GRAPH else views.alphas(study, shown.answer, options)
         )
         _lead(heading, answer)
-        notes([*remarks, *knowledge_notes(options), *answer.result.notes, CAUTION])
+        notes([*knowledge_notes(options), *answer.result.notes, CAUTION])
         with questions.expander("Why are two genes linked, or not?"):
             views.why(shown.graph, study.data)
         with rows:
@@ -94,7 +95,3 @@ def _lead(heading: Any, answer: Answer | None) -> None:
     if answer:
         with heading:
             lead_with(answer, "graph")
-
-
-def _is_discrete(data: Dataset, target: Target | None, progress: Progress) -> bool:
-    return encode(data, target).is_discrete()

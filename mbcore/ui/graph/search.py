@@ -19,10 +19,8 @@ from mbcore.core.methods.graphs import (
 from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
 from mbcore.data.factors import STRONG_GENES
-from mbcore.data.preparation import prepare
 from mbcore.graphs import Cost, Graph, estimate_cost, graph
 from mbcore.graphs.cost import LONG_SEARCH
-from mbcore.rankers import rank
 from mbcore.ui.runtime.session import data_state, session, show_in_url
 from mbcore.ui.runtime.study import LONG_WORK, Study
 from mbcore.ui.widgets.controls import method_control, parameter_control, set_control, switch
@@ -32,7 +30,6 @@ _FEW_GENES = 500
 _GENOME = 8000  # genes, from which the whole graph takes ten seconds or more
 _USUAL_REACH = 2  # links
 _USUAL_ALPHA = 0.01  # its forecast serves all the stricter stops of the slider
-_LEADERS = 12  # the genes that are kept of a genome with a handful of samples
 
 
 @dataclass
@@ -41,20 +38,6 @@ class _AgreedWait:
 
     def extend_to(self, seconds: float) -> None:
         self.seconds = seconds
-
-
-def narrowed(study: Study) -> tuple[Study, list[str]]:
-    """Millions of pairs vary together in so few samples, so only the leading genes are kept; with a note."""
-    if len(study.data.genes) <= 3 * _LEADERS or not study.has_few_samples():
-        return study, []
-    if study.target:
-        leaders = study.require("leaders", rank, doing="Ranking the genes").table["gene"].head(_LEADERS)
-        genes = [gene for gene in leaders if gene not in study.data.candidates]
-        data, which = prepare(study.data, study.target, genes=genes), f"most tied to {study.target.name}"
-    else:
-        data, which = prepare(study.data, top=_LEADERS), "that vary most"
-    note = f"With so few samples, the graph is kept to the {_LEADERS} genes {which}."
-    return Study.of(data, study.target, f"{study.key} narrowed", public=study.public), [note]
 
 
 def learned_graph(study: Study, options: dict[str, Any]) -> Graph:

@@ -13,17 +13,17 @@ from mbcore.export.answers.panel import validation_sentence
 from mbcore.prediction import Panel, Validation
 from mbcore.prediction.locked import column_named
 from mbcore.ui.data.loading import ask
-from mbcore.ui.data.request import Request, Upload
+from mbcore.ui.data.request import Request
 from mbcore.ui.markdown import plain
 from mbcore.ui.panel.samples import sample_rows
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.session import data_state, session
 from mbcore.ui.runtime.state import Source
-from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import notes
 from mbcore.ui.widgets.controls import set_control
 from mbcore.ui.widgets.name_picker import name_picker
+from mbcore.ui.widgets.uploads import Upload, upload_box
 
 _BOXES = {"source": "Its expression table", "samples": "Its sample sheet (optional)"}
 
@@ -78,18 +78,11 @@ def _cohort() -> Source | None:
 
 
 def _box(role: str) -> None:
-    """The box hands its file over and empties itself, since Streamlit forgets uploads on a page switch."""
     state = data_state(_Files)
-    files, key = state.request.files, f"cohort-{role}-{state.request.key}"
-
-    def take() -> None:
-        if file := st.session_state.get(key):
-            state.ask_for(files | {role: [Upload(file.name, file.getvalue())]}, {})
-            discard_upload(file)
-
+    files = state.request.files
     with st.container(key=f"box-cohort-{role}"):
         if role not in files:
-            st.file_uploader(_BOXES[role], key=key, on_change=take)
+            upload_box(f"cohort-{role}", _BOXES[role], lambda new: state.ask_for(files | {role: new}, {}))
             return
         st.markdown(f":small[{_BOXES[role]}]  \n{plain(files[role][0].name)}")
         others = {each: uploads for each, uploads in files.items() if each != role}

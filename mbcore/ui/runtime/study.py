@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from mbcore.core.compute import Floats
 from mbcore.core.methods.declaration import Parameter
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
+from mbcore.data.factors import hidden_factors
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import Target, as_target
 from mbcore.export.study import Finding
@@ -50,7 +52,13 @@ class Study:
 
     def has_few_samples(self) -> bool:
         """What a result's `few` will be, for a page that must know before it offers its controls."""
-        return self.require("few", _are_few, doing="Checking the samples")
+        return self.require("kind", _kind, doing="Checking the data").few
+
+    def is_measured(self) -> bool:
+        return self.require("kind", _kind, doing="Checking the data").measured
+
+    def hidden_factors(self) -> Floats | None:
+        return self.run("factors", _factors, doing="Looking for hidden factors")
 
     def run(
         self,
@@ -107,8 +115,18 @@ class Study:
         return result
 
 
-def _are_few(data: Dataset, target: Target | None, progress: Progress) -> bool:
-    return encode(data, target).few
+class _Kind(NamedTuple):
+    few: bool
+    measured: bool
+
+
+def _kind(data: Dataset, target: Target | None, progress: Progress) -> _Kind:
+    variables = encode(data, target)
+    return _Kind(variables.few, not variables.is_discrete())
+
+
+def _factors(data: Dataset, target: Target | None, progress: Progress) -> Floats:
+    return hidden_factors(encode(data, target))
 
 
 def _lane(data: Dataset) -> jobs.Lane:
