@@ -88,11 +88,8 @@ class Profile:
 
 def shared_level(values: Floats, share: float = 0.75) -> float:
     """The correlation that this share of gene pairs reach. Library size raises it; one module does not."""
-    some = values[:: 1 + len(values) // 300]
-    return pair_correlation(np.log1p(np.where(np.isfinite(some), some, np.nan).clip(0)), share)
-
-
-def pair_correlation(logs: Floats, share: float) -> float:
+    logs = values[:: 1 + len(values) // 300]
+    logs = np.log1p(np.where(np.isfinite(logs), logs, np.nan).clip(0))
     logs = logs[np.fmax.reduce(logs, axis=1) > np.fmin.reduce(logs, axis=1)]
     if len(logs) < 2:
         return 0.0

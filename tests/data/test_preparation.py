@@ -364,3 +364,11 @@ def test_donors_whose_cells_are_deeper_do_not_seem_to_have_more_of_every_gene():
     frame = frame.assign(donor=np.repeat([*"abcdefghij"], 200), state=np.repeat(["ill", "well"], 1000))
     found = differential(prepare(frame, "state", individual="donor"), "state")
     assert len(found.table) > 190 and len(found.genes("both")) <= 2  # plain means give dozens
+
+
+def test_rare_genes_do_not_wash_out_the_sizes_of_cells():
+    random = np.random.default_rng(0)
+    sizes = random.lognormal(0, 0.6, 1000)
+    frame = named(random.poisson(np.outer(sizes, np.r_[np.full(10, 5), np.full(200, 0.005)])))
+    found = prepare(frame, filter=False, log=False).frame.iloc[:, :10].sum(axis=1)
+    assert abs(np.corrcoef(found, sizes)[0, 1]) < 0.3  # 0.95 before division

@@ -13,7 +13,6 @@ from mbcore.core.text import count
 from mbcore.data.dataset import Dataset, Step
 from mbcore.data.design import Design, group_means, indicators
 from mbcore.data.preparation.table import WorkingTable
-from mbcore.data.profile import pair_correlation
 from mbcore.data.scale import COUNTS
 
 _MANY_CELLS = 500  # fewer cannot detect what is left of library size
@@ -38,7 +37,7 @@ def plausible_sizes(blocks: Iterable[Floats], sizes: Floats, genes: int) -> Floa
     """Each size moved within its margin of error, if it rests on few genes. `blocks` hold their counts.
 
     Among cells of one measured size, more of one gene means less of the others. Given a draw from the sizes
-    that a cell might truly have, they are independent. The margin is the one that leaves the typical pair so.
+    that a cell might truly have, they are independent. The margin is the one that leaves the mean pair so.
     """
     if genes >= _ENOUGH_GENES:
         return sizes
@@ -60,7 +59,10 @@ def plausible_sizes(blocks: Iterable[Floats], sizes: Floats, genes: int) -> Floa
 
     def are_opposed(trust: float) -> bool:
         logs, groups = np.log1p(counts / drawn(trust)), _groups(drawn(trust))
-        return pair_correlation(logs - group_means(logs, groups)[:, groups], 0.5) < 0
+        logs -= group_means(logs, groups)[:, groups]
+        logs /= np.linalg.norm(logs, axis=1, keepdims=True).clip(1e-9)
+        # The mean pair, since by chance alone most pairs of rare genes are slightly opposed.
+        return bool(np.square(logs.sum(axis=0)).sum() < np.square(logs).sum())
 
     low, high = 0.0, 1.0
     for _ in range(_HALVINGS):
