@@ -80,9 +80,8 @@ class Prediction(Result):
             gaps = scores[best] - scores[other]
             return bool(gaps.mean() > 0 and paired_p(gaps, "t") < level)
 
-        figures = (
-            f"{means['mean'][best]:.0f}% {self.measure}, against {means['mean'][BASELINE]:.0f}% with no genes"
-        )
+        ours, guess = (round(means["mean"][each]) for each in (best, BASELINE))
+        figures = f"{ours}% {self.measure}, against {guess}% with no genes"
         if not beats(BASELINE, 0.05 / (1 + len(others))):  # the best of several is ahead by luck more often
             return (
                 f"No method's genes predict {self.target} clearly better than guessing (at best: {figures})."

@@ -23,7 +23,7 @@ _SMALLEST_PROCESS = 5  # measured genes; the thousands of smaller terms would on
 
 
 @dataclass(frozen=True, eq=False)
-class GeneSets:
+class MeasuredSets:
     """Several rows of the table that measure one gene, such as its probes, are one gene here."""
 
     terms: list[str]
@@ -32,7 +32,7 @@ class GeneSets:
     notes: list[Note]
 
 
-def bundled_processes(known: Annotation) -> GeneSets:
+def bundled_processes(known: Annotation) -> MeasuredSets:
     """GO's biological processes. The background is the measured genes that take part in any."""
     organism = known.organism
     if not organism:
@@ -52,10 +52,10 @@ def bundled_processes(known: Annotation) -> GeneSets:
     members = members[:, rows[annotated]].tocsr()
     tested = np.flatnonzero(np.diff(members.indptr) >= _SMALLEST_PROCESS)
     columns = np.where(annotated, annotated.cumsum() - 1, UNKNOWN)
-    return GeneSets([terms[row] for row in tested], members[tested], columns[gene_of], notes)
+    return MeasuredSets([terms[row] for row in tested], members[tested], columns[gene_of], notes)
 
 
-def own_sets(known: Annotation, given: GivenSets) -> GeneSets:
+def own_sets(known: Annotation, given: GivenSets) -> MeasuredSets:
     """The background is every measured gene."""
     sets = given if isinstance(given, Mapping) else read_gmt(_contents(Path(given)))
     lists = [[genes] if isinstance(genes, str) else list(map(str, genes)) for genes in sets.values()]
@@ -73,7 +73,7 @@ def own_sets(known: Annotation, given: GivenSets) -> GeneSets:
     pairs = terms[found], gene_of[places[found]]
     members = sparse.csr_array((np.ones(found.sum()), pairs), (len(lists), gene_of.max() + 1)).sign()
     tested, names = np.flatnonzero(np.diff(members.indptr)), list(map(str, sets))
-    return GeneSets([names[row] for row in tested], members[tested], gene_of, [])
+    return MeasuredSets([names[row] for row in tested], members[tested], gene_of, [])
 
 
 def read_gmt(contents: bytes) -> dict[str, list[str]]:

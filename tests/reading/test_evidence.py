@@ -204,3 +204,8 @@ def test_samples_named_in_words_stay_beside_a_test():
 def test_links_between_genes_are_no_categories():
     with pytest.raises(DataError, match="known graph"):
         read("tf,target\n" + "".join(f"QZ{place // 2},QZ{place // 3 + 9}\n" for place in range(120)))
+
+
+def test_whole_numbers_that_are_titled_as_intensities_are_no_counts():
+    assert read(table().add_suffix(" Intensity").to_csv()).scale == "unlogged intensities"
+    assert read(table("logs").add_suffix(" Intensity").to_csv()).scale is None

@@ -18,6 +18,7 @@ from mbcore.data.reading.rows import Rows, check_one_header, named_rows, without
 from mbcore.data.reading.samples import sample_columns
 from mbcore.data.reading.symbols import own_descriptions, own_symbols
 from mbcore.data.reading.table import Table
+from mbcore.data.scale import INTENSITIES, LAST_CYCLE
 
 
 @dataclass
@@ -41,6 +42,8 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
     orientation = layout.orientation or orientation_of(rows, layout.listed, reading["evidence"])
     if orientation == GENES_IN_ROWS:
         matrix = _turned(rows, sample_columns(rows, layout, reading), layout.roles, notes)
+        if _are_intensities(matrix):
+            matrix.scale = INTENSITIES
         groups = [table.groups[name] for name in matrix.samples or ()] if table.groups else []
         if len(set(groups) - {""}) == len(groups) > 1:  # each stood above the measures of one sample
             matrix.samples = groups
@@ -60,6 +63,14 @@ def to_matrix(table: Table, layout: Layout) -> Matrix:
         "first_columns": table.header[:20],
     }
     return matrix
+
+
+def _are_intensities(matrix: Matrix) -> bool:
+    """Rounded to whole numbers and without zeros, they would pass for counts."""
+    if not all("intensity" in names.measure_words(title) for title in matrix.samples or [""]):
+        return False
+    some = matrix.genes.iloc[:, :: 1 + matrix.genes.shape[1] // 100].select_dtypes("number")
+    return bool(some.size and (some > LAST_CYCLE).mean(axis=None) > 0.25)  # or they were logged
 
 
 def genes_in_rows(
