@@ -9,10 +9,10 @@ import mbcore
 from mbcore.export.answer import present
 from mbcore.export.study import open_study, study_bytes
 from mbcore.ui.runtime.session import OWN_DATA
-from mbcore.ui.runtime.state import GeneSets, Session, Source, Tab
+from mbcore.ui.runtime.state import OwnSets, Session, Source, Tab
 from tests.export.test_version_1 import EXPECTED, FOLDER
 
-SETS = GeneSets("mine.gmt", {"lac": ["lacA", "lacY"]})
+SETS = OwnSets("mine.gmt", {"lac": ["lacA", "lacY"]})
 
 
 def headline(app):
@@ -54,11 +54,18 @@ def test_the_second_cohort_and_the_gene_sets_are_saved(saved_from, reopen):
     assert tested.samples == 40 and second.frame.equals(cohort.frame)
 
 
+def test_the_stored_results_of_version_1_are_still_recognised(reopen):
+    """If a page's request changes, such a file must be read so that it still matches."""
+    app = reopen(FOLDER / "dashboard.mbcore")
+    opened = app.session_state["tab"].session
+    assert "second.csv" in headline(app) and opened.gene_sets == SETS and not opened.drawn_anew
+
+
 def test_an_older_release_keeps_its_answer_until_a_setting_changes(saved_from, reopen):
     study = open_study(saved_from("Ranked genes")[1])
-    asked, ranking = study.findings["rank"]
+    asked, ranking = study.analyses["rank"]
     other = replace(ranking, table=ranking.table.assign(gene=ranking.table["gene"].to_numpy()[::-1]))
-    older = replace(study, findings=study.findings | {"rank": (asked, other)}, written_by="0.0.1")
+    older = replace(study, analyses=study.analyses | {"rank": (asked, other)}, written_by="0.0.1")
     app = reopen(io.BytesIO(study_bytes(older)))
     assert app.dataframe[0].value["gene"].tolist() == other.table["gene"].tolist()
     assert "Shown as mbcore" in app.main.caption[0].value

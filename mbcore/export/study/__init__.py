@@ -1,5 +1,5 @@
 """A whole study as one .mbcore file. docs/studies.md describes the format."""
 
-from mbcore.export.study.saved import Finding, SavedStudy, is_study, load, open_study, study_bytes
+from mbcore.export.study.saved import Analysis, SavedStudy, is_study, load, open_study, study_bytes
 
-__all__ = ["Finding", "SavedStudy", "is_study", "load", "open_study", "study_bytes"]
+__all__ = ["Analysis", "SavedStudy", "is_study", "load", "open_study", "study_bytes"]

@@ -26,7 +26,7 @@ VERSION = 1
 StudyFile = str | os.PathLike[str] | IO[bytes]
 
 
-class Finding(NamedTuple):
+class Analysis(NamedTuple):
     request: dict[str, Any]  # the settings that were asked for
     result: Result | pd.DataFrame
 
@@ -38,7 +38,7 @@ class SavedStudy:
     target: Target | None = None
     as_read: Dataset | None = None  # the data before it was prepared
     settings: dict[str, Any] = field(default_factory=dict)  # the dashboard's
-    findings: dict[str, Finding] | None = None  # by analysis; None unless `data` is what its pages analysed
+    analyses: dict[str, Analysis] | None = None  # by name; None unless `data` is what its pages analysed
     cohort: Dataset | None = None  # in which a panel is tested
     written_by: str = mbcore.__version__
 
@@ -92,7 +92,7 @@ def load(file: StudyFile, *, as_read: bool = False, cohort: bool = False) -> tup
     if cohort:
         if study.cohort is None:
             raise DataError(f"{_name_of(file)} holds no second cohort. Leave out cohort.")
-        tests = (result for _, result in (study.findings or {}).values() if isinstance(result, Validation))
+        tests = (result for _, result in (study.analyses or {}).values() if isinstance(result, Validation))
         return next(tests, None), study.cohort
     if not as_read:
         return study.result, study.data
@@ -137,8 +137,8 @@ def _study_in(unpacker: Unpacker, name: str) -> SavedStudy:
     data = _loaded(stored.data, name)
     if stored.result is not None:
         _restore(stored.result, data)
-    findings = stored.findings and {analysis: Finding(*pair) for analysis, pair in stored.findings.items()}
-    for request, result in (findings or {}).values():
+    analyses = stored.analyses and {slot: Analysis(*pair) for slot, pair in stored.analyses.items()}
+    for request, result in (analyses or {}).values():
         require(isinstance(request, dict))
         if not isinstance(result, pd.DataFrame):
             _restore(result, data)
@@ -147,7 +147,7 @@ def _study_in(unpacker: Unpacker, name: str) -> SavedStudy:
         data=data,
         as_read=stored.as_read and _loaded(stored.as_read, name, as_read=True),
         cohort=stored.cohort and _loaded(stored.cohort, name, cohort=True),
-        findings=findings,
+        analyses=analyses,
     )
 
 

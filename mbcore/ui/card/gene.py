@@ -34,7 +34,7 @@ def gene_card(study: Study, gene: str, shown: Result | None) -> None:
         association_plot(study, "alone", gene, study.target.name)
     with given:
         found = shown if isinstance(shown, Blanket) else None
-        found = found or study.run("card-blanket", blanket, doing="Finding the blanket")
+        found = found or study.run("usual-blanket", blanket, doing="Finding the blanket")
         if found and not found.few:
             blanket_plot(study, gene, found)
     _ranks(study, gene, shown)

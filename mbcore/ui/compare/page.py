@@ -18,7 +18,7 @@ from mbcore.evaluation.experiments import REPEATS, compare
 from mbcore.evaluation.selection import CONTENDERS, RANKING, label
 from mbcore.export.answer import Answer, present
 from mbcore.export.answers.experiments import comparison_answer, for_reading
-from mbcore.export.study import Finding
+from mbcore.export.study import Analysis
 from mbcore.figures.experiments import comparison_curves, prediction_scores
 from mbcore.ui.compare.choices import methods_control, sizes_control, targets_control, testbed
 from mbcore.ui.markdown import plain
@@ -151,7 +151,7 @@ def _run(
         meanwhile=meanwhile,
     )
     if result is None and job_board().was_cancelled(SLOT) and so_far.part:
-        study.findings.latest[SLOT] = Finding(options, so_far.part)
+        study.analyses.latest[SLOT] = Analysis(options, so_far.part)
         return so_far.part
     return result
 

@@ -29,7 +29,7 @@ _BOXES = {"source": "Its expression table", "samples": "Its sample sheet (option
 
 
 @dataclass
-class _Files:
+class _CohortFiles:
     request: Request = field(default_factory=Request)  # empty if the cohort came with the study
 
     def ask_for(self, files: dict[str, list[Upload]], options: dict[str, str]) -> None:
@@ -65,7 +65,7 @@ def second_cohort(study: Study, found: Panel) -> tuple[Validation, Dataset] | No
 
 
 def _cohort() -> Source | None:
-    current, state = session(), data_state(_Files)
+    current, state = session(), data_state(_CohortFiles)
     if current.cohort and not state.request.files:
         st.button(f"Remove {plain(current.cohort.data.name)}", on_click=state.ask_for, args=({}, {}))
         return current.cohort
@@ -78,7 +78,7 @@ def _cohort() -> Source | None:
 
 
 def _box(role: str) -> None:
-    state = data_state(_Files)
+    state = data_state(_CohortFiles)
     files = state.request.files
     with st.container(key=f"box-cohort-{role}"):
         if role not in files:
@@ -91,7 +91,7 @@ def _box(role: str) -> None:
 
 def _read(request: Request) -> Dataset | None:
     def answer(option: str, value: str) -> None:
-        data_state(_Files).ask_for(request.files, request.options | {option: value})
+        data_state(_CohortFiles).ask_for(request.files, request.options | {option: value})
 
     try:
         return jobs.run("cohort", request.key, request.read, doing="Reading", lane="large")

@@ -41,9 +41,7 @@ def show_panel(study: Study, heading: Any) -> None:
         "panel", panel, doing="Building the panel", size=None if size == _AUTOMATIC else size
     )
     answer, picture = present(found, study.data), st.container()
-    simple = (
-        f"As many genes taken simply by their correlation score {found.top_correlated:.2f} when held out."
-    )
+    simple = f"A panel of simply the most correlated genes scores {found.top_correlated:.2f} when held out."
     notes([f"{_MEANINGS[found.measure]} {simple}", *found.notes, *id_notes(found.genes)])
     _genes(answer)
     with st.expander("Test it in a second cohort"), refusals():

@@ -51,7 +51,7 @@ def show() -> None:
 def _differences(study: Study, alone: Differential, view: str, heading: Any) -> None:
     with st.sidebar:
         alone = alone.at(parameter_control(FDR))
-    found = None if alone.few else study.require("blanket", blanket, doing="Finding the direct genes")
+    found = None if alone.few else study.require("usual-blanket", blanket, doing="Finding the direct genes")
     answer = differential_answer(alone, study.data, found)
     if view == HEAT_MAP:
         answer = with_heat_map(answer)

@@ -14,7 +14,7 @@ from mbcore.data.targets import Target
 from mbcore.export.answer import present
 from mbcore.export.study import SavedStudy, study_bytes
 from mbcore.ui.runtime.session import session, tab
-from mbcore.ui.runtime.state import GeneSets, PreparationChoices, SavedResult, Session, Source
+from mbcore.ui.runtime.state import OwnSets, PreparationChoices, SavedResult, Session, Source
 
 # For a study that was saved outside the dashboard: each function's page, and the control of its method.
 _VIEWS = {
@@ -37,14 +37,14 @@ def study_writer(data: Dataset, result: Result | None = None) -> Callable[[], by
         "cohort_key": current.cohort and current.cohort.key,
     }
     chosen = current.target if isinstance(current.target, Target) else None
-    findings = dict(current.findings.latest) if data is current.findings.data else None
+    analyses = dict(current.analyses.latest) if data is current.analyses.data else None
     study = SavedStudy(
         data,
         result,
         result.outcome if result else chosen,
         current.source.data,
         settings,
-        findings,
+        analyses,
         current.cohort.data if current.cohort else None,
     )
     return partial(study_bytes, study)
@@ -57,9 +57,9 @@ def reopened(study: SavedStudy) -> tuple[Session, str]:
         opened, page = _session_of(study, settings), str(settings["page"])
     except (KeyError, TypeError, AttributeError):
         raise DataError("The dashboard's settings in this study are damaged. Save it again.") from None
-    if study.findings is not None:
-        findings = opened.findings
-        findings.data, findings.saved, findings.latest = study.data, study.findings, dict(study.findings)
+    if study.analyses is not None:
+        analyses = opened.analyses
+        analyses.data, analyses.saved, analyses.latest = study.data, study.analyses, dict(study.analyses)
     elif study.result:
         opened.saved_result, page = SavedResult(study.result, study.data, page), "Data"
         opened.controls.pop("data_view", None)
@@ -78,7 +78,7 @@ def _session_of(study: SavedStudy, settings: dict[str, Any]) -> Session:
     )
     if own := settings.get("gene_sets"):
         sets = {str(name): list(map(str, genes)) for name, genes in own["sets"].items()}
-        opened.gene_sets = GeneSets(str(own["name"]), sets)
+        opened.gene_sets = OwnSets(str(own["name"]), sets)
     if study.cohort:
         opened.cohort = Source(study.cohort, str(settings["cohort_key"]))
     return opened

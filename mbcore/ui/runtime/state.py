@@ -13,7 +13,7 @@ from mbcore.core.methods.preparation import STEPS
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.targets import Target
-from mbcore.export.study import Finding
+from mbcore.export.study import Analysis
 from mbcore.figures import theme
 
 _MUTABLE = (dict, list, set, Counter)
@@ -54,17 +54,17 @@ class PreparationChoices:
 
 
 @dataclass
-class Findings:
+class Analyses:
     """What the pages have worked out from one preparation of the data. A saved study holds it."""
 
     key: str = ""  # see `Session.key`
     data: Dataset | None = None  # as prepared
-    latest: dict[str, Finding] = field(default_factory=dict)  # by slot
-    saved: dict[str, Finding] = field(default_factory=dict)  # from a file, and never worked out again
+    latest: dict[str, Analysis] = field(default_factory=dict)  # by slot
+    saved: dict[str, Analysis] = field(default_factory=dict)  # from a file, and never worked out again
 
     def saved_result(self, slot: str, request: dict[str, Any]) -> Any:
-        finding = self.saved.get(slot)
-        return finding.result if finding and finding.request == request else None
+        stored = self.saved.get(slot)
+        return stored.result if stored and stored.request == request else None
 
 
 class SavedResult(NamedTuple):
@@ -75,7 +75,7 @@ class SavedResult(NamedTuple):
     page: str  # on which the work goes on
 
 
-class GeneSets(NamedTuple):
+class OwnSets(NamedTuple):
     name: str
     sets: dict[str, list[str]]
 
@@ -88,7 +88,7 @@ class Session:
     target: Target | str | None = None  # a bare name takes its kind from the prepared values
     preparation: PreparationChoices = field(default_factory=PreparationChoices)
     controls: dict[str, str] = field(default_factory=dict)  # as a link spells them; see `widgets.controls`
-    gene_sets: GeneSets | None = None  # the visitor's own, for pathways
+    gene_sets: OwnSets | None = None  # the visitor's own, for pathways
     cohort: Source | None = None  # in which a panel is tested
     saved_result: SavedResult | None = None
     saved_by: str = ""  # the release that wrote the study's file
@@ -113,10 +113,10 @@ class Session:
         return repr((self.source.key, self.target_name, self.preparation.options()))
 
     @property
-    def findings(self) -> Findings:
-        if Findings not in self.states or self.states[Findings].key != self.key:
-            self.states[Findings] = Findings(self.key)
-        return self.states[Findings]
+    def analyses(self) -> Analyses:
+        if Analyses not in self.states or self.states[Analyses].key != self.key:
+            self.states[Analyses] = Analyses(self.key)
+        return self.states[Analyses]
 
     def afresh(self, source: Source) -> "Session":
         """For other data. The Data page stays on the tab where the visitor is working."""

@@ -16,11 +16,11 @@ from mbcore.data.encoding import encode
 from mbcore.data.factors import hidden_factors
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import Target, as_target
-from mbcore.export.study import Finding
+from mbcore.export.study import Analysis
 from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import job_board
 from mbcore.ui.runtime.session import session
-from mbcore.ui.runtime.state import Findings
+from mbcore.ui.runtime.state import Analyses
 
 Output = TypeVar("Output")
 
@@ -33,7 +33,7 @@ class Study:
     target: Target | None
     key: str  # differs whenever any of the above does
     public: bool  # bundled data, whose results visitors may share
-    findings: Findings = field(default_factory=Findings)  # the session's, if this is its data
+    analyses: Analyses = field(default_factory=Analyses)  # the session's, if this is its data
 
     @classmethod
     def of(cls, data: Dataset, target: Target | str | None, key: str, *, public: bool) -> "Study":
@@ -80,16 +80,16 @@ class Study:
 
         `request` has the settings that the result depends on. It is written to study files, with `slot`.
         """
-        saved = self.findings.saved_result(slot, request)
+        saved = self.analyses.saved_result(slot, request)
         looks = {"public": self.public} | looks | ({} if saved is None else {"lane": "quick"})
         result = jobs.run(slot, (self.key, request), work if saved is None else lambda _: saved, **looks)
         if isinstance(result, Result | pd.DataFrame):
-            self.findings.latest[slot] = Finding(request, result)
+            self.analyses.latest[slot] = Analysis(request, result)
             session().drawn_anew |= saved is None
         return result
 
     def was_saved(self, slot: str, **options: Any) -> bool:
-        return self.findings.saved_result(slot, {"target": self.target, **options}) is not None
+        return self.analyses.saved_result(slot, {"target": self.target, **options}) is not None
 
     def look_ahead(self, slot: str, function: Callable[..., Any], slider: Parameter, **options: Any) -> None:
         """Begin on the stops on either side of this slider's value in `options`."""
@@ -137,9 +137,9 @@ def current_study() -> Study | None:
     """None, after drawing progress, while the data is being prepared."""
     current = session()
     source, target, options = current.source, current.target_name, current.preparation.options()
-    key, public, findings = current.key, source.example is not None, current.findings
+    key, public, analyses = current.key, source.example is not None, current.analyses
     job_board().turn_to(key)
-    findings.data = findings.data or jobs.run(
+    analyses.data = analyses.data or jobs.run(
         "prepare",
         key,
         lambda progress: prepare(source.data, target, progress=progress, **options),
@@ -147,6 +147,6 @@ def current_study() -> Study | None:
         public=public,
         lane=_lane(source.data),
     )
-    if findings.data is None:
+    if analyses.data is None:
         return None
-    return replace(Study.of(findings.data, current.target, key, public=public), findings=findings)
+    return replace(Study.of(analyses.data, current.target, key, public=public), analyses=analyses)

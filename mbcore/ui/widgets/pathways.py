@@ -13,7 +13,7 @@ from mbcore.genes.names import annotation
 from mbcore.ui.frame import refusals
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.session import session
-from mbcore.ui.runtime.state import GeneSets
+from mbcore.ui.runtime.state import OwnSets
 from mbcore.ui.runtime.streamlit_internals import discard_upload
 from mbcore.ui.runtime.study import Study
 from mbcore.ui.widgets.answers import chart, notes
@@ -71,6 +71,6 @@ def _own_sets(name: str) -> None:
     meaning = "Such as MSigDB's hallmarks. Each line has a name, a description and the genes."
     with st.container(key="box-gmt"), refusals():
         if file := st.file_uploader("Or use your own gene sets (GMT)", key=f"gmt-{name}", help=meaning):
-            current.gene_sets = GeneSets(file.name, read_gmt(file.getvalue()))
+            current.gene_sets = OwnSets(file.name, read_gmt(file.getvalue()))
             discard_upload(file)
             st.rerun()
