@@ -41,7 +41,7 @@ def run_tasks(
     """
     progress = progress or Progress()
     # Its own flag: a failure stops the other tasks without cancelling the caller.
-    running = Progress(rest=progress.rest)
+    running = Progress()
     outputs: dict[int, Output] = {}
     with serial_blas(), _halting_on(BrokenExecutor, CancelledError), ExitStack() as stack:
         progress.report(0, f"{label} 0 of {len(tasks):,}")

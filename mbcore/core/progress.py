@@ -1,6 +1,6 @@
 """The one object through which a long call reports progress and is cancelled."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -31,15 +31,12 @@ class Progress:
     fraction: float = 0.0
     message: str = ""
     stop: bytearray = field(default_factory=lambda: bytearray(1))  # compiled loops poll stop[0]
-    rest: Callable[[], None] | None = None  # called at every check; a server slows heavy work with it
 
     def report(self, fraction: float, message: str) -> None:
         self.check()
         self.fraction, self.message = fraction, message
 
     def check(self) -> None:
-        if self.rest:
-            self.rest()
         if self.stop[0]:
             raise Cancelled
 
@@ -48,7 +45,7 @@ class Progress:
 
     def quiet(self) -> "Progress":
         """For an inner call: cancelled together with this one, but without overwriting its report."""
-        return Progress(stop=self.stop, rest=self.rest)
+        return Progress(stop=self.stop)
 
     def stage(self, start: float, end: float) -> "Progress":
         """For a part of the work that fills this stretch of the bar."""
@@ -62,7 +59,7 @@ class Progress:
 
 class _Stage(Progress):
     def __init__(self, whole: Progress, start: float, end: float) -> None:
-        super().__init__(stop=whole.stop, rest=whole.rest)
+        super().__init__(stop=whole.stop)
         self.whole, self.start, self.end = whole, start, end
 
     def report(self, fraction: float, message: str) -> None:

@@ -2,15 +2,13 @@ import threading
 import weakref
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from mbcore.core.errors import Cancelled
-from mbcore.core.progress import Progress
-from mbcore.ui.runtime import jobs, throttle
+from mbcore.ui.runtime import jobs
 from mbcore.ui.runtime.job_board import JobBoard, JobOrder, ResultCache
 
 
@@ -117,18 +115,6 @@ def test_a_failed_job_lets_go_of_its_arrays():
 
     assert started(work).error
     assert freed.wait(30)
-
-
-@pytest.mark.parametrize(("active", "age", "rests"), [((1, 1), 60, 0), ((2, 1), 60, 1), ((2, 1), 0, 0)])
-def test_only_a_long_job_rests_and_only_for_other_visitors(monkeypatch, active, age, rests):
-    monkeypatch.setattr(throttle, "_last_two", ((0, -1e9), (0, -1e9)))
-    slept = []
-    clock = SimpleNamespace(monotonic=lambda: 100.0, thread_time=lambda: 1.0, sleep=slept.append)
-    monkeypatch.setattr(throttle, "time", clock)
-    for visitor in active:
-        throttle.note_activity(visitor)
-    Progress(rest=lambda: throttle.give_way(1, 100 - age)).quiet().check()
-    assert len(slept) == rests
 
 
 def test_memory_is_bounded_by_bytes():

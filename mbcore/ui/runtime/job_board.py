@@ -1,12 +1,10 @@
 """What the server keeps for one visitor: their jobs, and the results of earlier ones."""
 
 import threading
-import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,7 +12,6 @@ from cachetools import LRUCache
 
 from mbcore.core.progress import Progress
 from mbcore.ui.runtime.session import visit_state
-from mbcore.ui.runtime.throttle import give_way
 from mbcore.ui.runtime.weighing import weigh
 
 
@@ -125,8 +122,7 @@ class JobBoard:
         return _PUBLIC_RESULTS if order.public else self.results
 
     def _start(self, order: JobOrder, pool: Executor) -> Job:
-        rest = partial(give_way, id(self), time.monotonic())
-        progress = Progress(message="waiting for its turn", rest=rest)
+        progress = Progress(message="waiting for its turn")
 
         def work_and_remember() -> Any:
             progress.report(0, "")

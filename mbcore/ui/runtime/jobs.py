@@ -11,7 +11,6 @@ from mbcore.core.compute import CORES
 from mbcore.core.progress import Progress
 from mbcore.ui.markdown import plain
 from mbcore.ui.runtime.job_board import Job, JobOrder, job_board
-from mbcore.ui.runtime.throttle import note_activity
 
 Output = TypeVar("Output")
 # Lanes, so that neither a genome-sized table nor minutes of resampling queue ahead of a class's sliders.
@@ -41,7 +40,6 @@ def run(
     `work` runs on another thread and must not use Streamlit. `meanwhile` draws a partial result.
     """
     board = job_board()
-    note_activity(id(board))
     job = board.job_for(JobOrder(slot, key, work, public), _pool(lane))
     if not job.awaited:
         job.awaited = True
