@@ -1,13 +1,15 @@
-"""Run the benchmarks, each in its own process."""
+"""Run the benchmarks, each in its own process, and rewrite their rows in results.md and the docs."""
 
 import argparse
 import multiprocessing
+import re
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.cases import all_cases, row
 
 PAGE = Path(__file__).with_name("results.md")
+SUMMARY = Path(__file__).parents[1] / "docs" / "performance.md"
 HEADER = (
     "| Work | Seconds | Peak MB | Fastest peer | Its seconds | Ratio | Remark |\n"
     "|---|--:|--:|---|--:|--:|---|\n"
@@ -23,11 +25,20 @@ def publish(work: str, line: str, order: list[str]) -> None:
     PAGE.write_text(f"{before}{HEADER}{table}\n\n{after}", encoding="utf-8")
 
 
+def summarise(line: str) -> None:
+    """Replace the figures of this work's row in the docs, if it has one. The remark there stays."""
+    work, seconds, megabytes, peer, _, ratio, _ = line.removeprefix("| ").split(" | ")
+    gigabytes, lead = int(megabytes.replace(",", "")) / 1000, peer and f"{ratio} {peer}"
+    figures = f"{seconds} | {gigabytes:.1f} | {lead} |"
+    place = re.compile(rf"(?<=^\| {re.escape(work)} \| )([^|]*\|){{3}}", re.MULTILINE)
+    SUMMARY.write_text(place.sub(figures, SUMMARY.read_text(encoding="utf-8")), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the rows whose name holds one of these")
     parser.add_argument("--no-peers", action="store_true", help="time mbcore alone, and only print")
-    parser.add_argument("--print", action="store_true", help="leave results.md as it is")
+    parser.add_argument("--print", action="store_true", help="leave the pages as they are")
     options = parser.parse_args()
     order = list(all_cases())
     for work in order:
@@ -37,6 +48,7 @@ def main() -> None:
             print(line, flush=True)
             if not (options.no_peers or options.print):
                 publish(work, line, order)
+                summarise(line)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """A class of 30 moves sliders while one more visitor searches a genome; then the server runs short of memory.
 
 Needs Linux, for the memory cap. The students are light clients and the researcher a browser, over loopback.
+At the default pace it rewrites the table in docs/performance.md.
 """
 
 import argparse
 import asyncio
-import os
 import resource
 import tempfile
 import time
@@ -13,13 +13,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from benchmarks.browser import dashboard, genome_file
 from benchmarks.light_client import LightVisitor
+from benchmarks.reproduce.publishing import publish
 from tests.browser.driver import Visitor
 
 STUDENTS = 30
+PAUSE = 8  # mean seconds between a student's moves
 MOVES = 17  # each, so over 500 in all
 EXAMPLES = ("alarm", "child", "insurance", "ecoli70", "random")
 PAGES = {"Ranked_genes": "epsilon=0.0001", "Causal_graph": "alpha=0.005"}
@@ -36,7 +39,7 @@ def whole_graph(visitor: Visitor) -> Visitor:
     return visitor
 
 
-async def lesson(url: str, server: psutil.Process, pause: float) -> None:
+async def lesson(url: str, server: psutil.Process, pause: float) -> dict[str, object]:
     random, students = np.random.default_rng(0), []
     for seat in range(STUDENTS):  # every student has other samples, so no answer is shared
         page, slider = list(PAGES.items())[seat % 2]
@@ -54,13 +57,16 @@ async def lesson(url: str, server: psutil.Process, pause: float) -> None:
 
     plans = (work(student, random.uniform(0, 2 * pause, MOVES)) for student in students)
     seconds = np.array(await asyncio.gather(*plans))
-    middle, high, worst = np.percentile(seconds, [50, 95, 100])
-    print(f"Answers: median {middle:.2f} s, 95% within {high:.2f} s, slowest {worst:.2f} s")
-    print(f"Within 3 s: {np.mean(seconds <= 3):.1%} of {seconds.size} moves. Memory: {megabytes(server)}")
-    print("Answers without a chart:", sum(each.faults for each in students))
-    print("Students who saw the upload:", sum(b"gene12345" in each.received for each in students))
+    found = {
+        "Answers within 3 s": f"{np.sum(seconds <= 3)} of {seconds.size}",
+        "Median and slowest answer": f"{np.median(seconds):.2f} s, {seconds.max():.2f} s",
+        "Answers without a chart": sum(each.faults for each in students),
+        "Students who saw the upload": sum(b"gene12345" in each.received for each in students),
+        "Memory during the lesson": megabytes(server),
+    }
     for student in students:
         await student.socket.close()
+    return found
 
 
 def short_of_memory(visitor: Visitor, server: psutil.Process) -> None:
@@ -75,11 +81,11 @@ def short_of_memory(visitor: Visitor, server: psutil.Process) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pause", type=float, default=8, help="mean seconds between a student's moves")
+    parser.add_argument("--pause", type=float, default=PAUSE, help="mean seconds between a student's moves")
     pause = parser.parse_args().pause
     with dashboard() as (browser, running), tempfile.TemporaryDirectory() as folder:
         server = psutil.Process(running.process.pid)
-        print(f"{os.cpu_count()} cores. Idle: {megabytes(server)}")
+        idle = megabytes(server)
         file = genome_file(Path(folder), 200, 20_000)
 
         def researcher() -> Visitor:
@@ -91,13 +97,17 @@ def main() -> None:
         first.page.get_by_text("Check stability").click()
         first.page.get_by_text("Resampling").wait_for()
         with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
-            thread.submit(asyncio.run, lesson(running.url, server, pause)).result()
-        print("The genome job outlasted the lesson:", first.page.get_by_text("Resampling").is_visible())
+            found = thread.submit(asyncio.run, lesson(running.url, server, pause)).result()
+        outlasted = first.page.get_by_text("Resampling").is_visible()
+        found["The genome's job outlasted the lesson"] = "Yes" if outlasted else "No"
+        print(found, flush=True)
         first.leave()
         time.sleep(3)
-        print(f"Three seconds after the last tab closed: {server.cpu_percent(interval=2):.0f}% of a core")
+        found["Three seconds after the last tab closes"] = f"{server.cpu_percent(interval=2):.0f}% of a core"
         time.sleep(130)  # Streamlit keeps a visitor's state for two minutes, in case they reconnect
-        print(f"Two minutes later: {megabytes(server)}")
+        found["Memory before, and two minutes after"] = f"{idle}, {megabytes(server)}"
+        if pause == PAUSE:
+            publish("classroom", pd.DataFrame({"Result": found}).rename_axis("Measure"), "performance.md")
         short_of_memory(researcher(), server)
 
 

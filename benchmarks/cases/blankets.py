@@ -77,12 +77,10 @@ def gene() -> Table:
 
 RACES = {
     "Alarm, 5,000 × 37": partial(network, "alarm", 5000, "HR"),
-    "Pigs, 500 × 441": partial(network, "pigs", 500, "p197126088"),
     "Gaussian, 1,000 × 1,000, 8 neighbours": partial(network, "random", 1000, "G500", p=1000, neighbours=8),
 }
 ALONE = {
     "Alarm, 500 × 37": partial(network, "alarm", 500, "HR"),
-    "ecoli70, 500 × 46": partial(network, "ecoli70", 500, "lacY"),
     "Gene, 500 × 801": gene,
     "Golub, 72 × 7,129, class target": partial(expression, "table_s1/golub", "class"),
     "200 × 20,000, continuous target": partial(simulated, 200, 20_000),

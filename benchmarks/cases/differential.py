@@ -56,7 +56,7 @@ def agreement(data: mbcore.Dataset, ours: Differential, theirs: pd.Series) -> st
 
 CASES = [
     Case(
-        f"differential, {kind}, {SAMPLES} × {GENES:,}",
+        f"Differential table, {kind}, {SAMPLES} × {GENES:,}",
         cohort,
         partial(mbcore.differential, target=target),
         {peer: partial(in_r, code)},

@@ -19,13 +19,6 @@ def random(genes: int, samples: int, neighbours: int) -> pd.DataFrame:
     return mbcore.example("random", n=samples, p=genes, neighbours=neighbours).frame
 
 
-def with_classes(genes: int, samples: int, neighbours: int) -> pd.DataFrame:
-    frame = random(genes, samples, neighbours)
-    return frame.assign(group=pd.qcut(frame.iloc[:, -1], 4, labels=list("abcd"))).drop(
-        columns=frame.columns[-1]
-    )
-
-
 def network(name: str, samples: int) -> pd.DataFrame:
     return mbcore.example(name, n=samples).frame
 
@@ -97,7 +90,7 @@ def alone(work: str, load: Callable[[], pd.DataFrame], **options: Any) -> Case:
 CASES = [
     race("1,000 × 100, E[N] = 4", partial(random, 100, 1000, 4), andrey, pybnesian),
     race("1,000 × 1,000, E[N] = 2", partial(random, 1000, 1000, 2), andrey, pybnesian),
-    race("1,000 × 1,000, E[N] = 8", partial(random, 1000, 1000, 8), andrey),
+    alone("1,000 × 1,000, E[N] = 8", partial(random, 1000, 1000, 8)),
     race("E. coli M3D, 524 × 1,146", partial(expression, "grn/ecoli_m3d_524"), andrey),
     Case(
         f"PC with G², Alarm, 5,000 × 37, α = {ALPHA}",
@@ -121,19 +114,10 @@ CASES = [
     ),
     alone("riboflavin, 71 × 4,089", partial(expression, "riboflavin")),
     alone("E. coli PRECISE, 278 × 3,923", partial(expression, "grn/ecoli_precise_278")),
-    alone("Khan tumours, 63 × 2,309, four classes", partial(expression, "table_s1/khan"), target="class"),
-    alone(
-        "Nakayama tumours, 105 × 22,284, ten classes",
-        partial(expression, "table_s1/nakayama"),
-        target="class",
-    ),
     alone("5,000 × 2,000, E[N] = 4", partial(random, 2000, 5000, 4)),
     alone("200 × 20,000, co-expressed", partial(coexpressed, 200, 20_000)),
     alone("180 × 55,000, one step around a target", partial(coexpressed, 180, 55_000), target="g0", around=1),
-    alone("riboflavin, rank test", partial(expression, "riboflavin"), test="rank"),
-    alone("100 × 300, Qn test", partial(random, 300, 100, 2), test="qn"),
     alone("100 × 3,000, Qn test", partial(random, 3000, 100, 2), test="qn"),
     alone("1,000 × 300, Qn test", partial(random, 300, 1000, 2), test="qn"),
     alone("5,000 × 2,000, rank test", partial(random, 2000, 5000, 4), test="rank"),
-    alone("5,000 × 2,000, four classes", partial(with_classes, 2000, 5000, 4)),
 ]

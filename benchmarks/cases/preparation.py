@@ -22,15 +22,12 @@ def counts(samples: int, genes: int, typical: float = 20) -> pd.DataFrame:
 CASES = [
     *(
         Case(f"Prepare counts, {n:,} × {p:,}", partial(counts, n, p, typical), prepare)
-        for n, p, typical in [(50, 2000, 20), (500, 20_000, 20), (5000, 2000, 0.2), (1200, 60_000, 20)]
+        for n, p, typical in [(500, 20_000, 20), (5000, 2000, 0.2)]
     ),
     Case(
         "Prepare intensities, chowdary, 104 × 22,283",
         partial(read, SHARED / "data/expression/table_s1/chowdary.csv.gz"),
         prepare,
     ),
-    Case("Sample Alarm, 5,000 × 37", lambda: "alarm", partial(example, n=5000)),
-    Case("Sample Link, 500 × 724", lambda: "link", partial(example, n=500)),
     Case("Sample Link, 50,000 × 724", lambda: "link", partial(example, n=50_000)),
-    Case("Sample a random DAG, 1,000 × 10,000", lambda: "random", partial(example, n=1000, p=10_000)),
 ]

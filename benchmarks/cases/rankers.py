@@ -95,19 +95,11 @@ CASES = [
             ("riboflavin, 71 × 4,088", partial(expression, "riboflavin", "q_RIBFLV"), True),
             ("907 × 4,297, continuous target", partial(simulated, 907, 4297), True),
             ("180 × 54,613, 4 classes", partial(simulated, 180, 54613, 4), True),
-            ("500 × 20,000, continuous target", partial(simulated, 500, 20000), False),
             ("5,000 × 2,000, continuous target", partial(simulated, 5000, 2000), False),
         ]
     ),
-    _case("exccd", "10,000 × 2,000, continuous target", partial(simulated, 10000, 2000)),
-    _case(
-        "exccd", "Chowdary, unlogged, 104 × 22,283", partial(expression, "table_s1/chowdary", "class"), True
-    ),
     _case("exccd", "Alarm, 500 × 37", partial(network, "alarm", 500)),
-    _case("exccd", "Alarm, 10,000 × 37", partial(network, "alarm", 10000)),
-    _case("exccd", "Pigs, 500 × 441", partial(network, "pigs", 500)),
     _case("elimination", "riboflavin, 71 × 4,088", partial(expression, "riboflavin", "q_RIBFLV")),
-    _case("elimination", "Pigs, 500 × 441", partial(network, "pigs", 500)),
     Case(
         "ExcCD at 13 values of ε, riboflavin",
         partial(expression, "riboflavin", "q_RIBFLV"),

@@ -49,6 +49,4 @@ CASES = [
     ),
     synthetic(500, 20_000, genes_in_rows=True),
     synthetic(500, 20_000, genes_in_rows=False),
-    synthetic(5000, 2000, genes_in_rows=False),
-    synthetic(1200, 60_000, genes_in_rows=True),
 ]

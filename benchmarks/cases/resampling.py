@@ -28,13 +28,7 @@ def riboflavin() -> pd.DataFrame:
 
 
 CASES = [
-    Case("Edge stability, 100 resamples of 100 × 100", network(100, 100), edge_stability),
     Case("Edge stability, 100 resamples of 100 × 1,000", network(100, 1000), edge_stability),
-    Case(
-        "Edge stability, 5 resamples of 1,000 × 10,000",
-        network(1000, 10_000),
-        partial(edge_stability, resamples=5),
-    ),
     Case(
         "Gene stability of ExcCD, 100 resamples of riboflavin, 71 × 4,089",
         riboflavin,

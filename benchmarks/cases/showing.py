@@ -1,9 +1,7 @@
 """From a result to a picture or a file, and whole commands in a fresh process."""
 
-import os
 import subprocess
 import sys
-import tempfile
 from functools import partial
 
 import networkx as nx
@@ -30,37 +28,19 @@ def ranking(genes: int) -> Answer:
     return present(mbcore.rank(data, data.target, "excd"), data)
 
 
-def command(arguments: list[str], cold: bool = False) -> None:
-    with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | ({"NUMBA_CACHE_DIR": empty} if cold else {})
-        subprocess.run(
-            [sys.executable, "-m", "mbcore", *arguments], env=environment, capture_output=True, check=True
-        )
+def command(arguments: list[str]) -> None:
+    subprocess.run([sys.executable, "-m", "mbcore", *arguments], capture_output=True, check=True)
 
 
 CASES = [
+    Case("Lay out and draw, 5,000 links", partial(connected_graph, 5000), draw),
     *(
-        Case(f"Lay out and draw, {links:,} links", partial(connected_graph, links), draw)
-        for links in (50, 500, 5000)
-    ),
-    *(
-        Case(
-            f"{FORMATS[kind].label}, ranking of {genes:,} genes", partial(ranking, genes), FORMATS[kind].write
-        )
+        Case(f"{FORMATS[kind].label}, ranking of 20,000 genes", partial(ranking, 20_000), FORMATS[kind].write)
         for kind in ("html", "xlsx")
-        for genes in (2000, 20_000)
     ),
     Case("Command: `mbcore --help`", lambda: ["--help"], command),
     *(
         Case(f"Command: `mbcore {name}`, riboflavin", partial(list, [name, *RIBOFLAVIN]), command)
-        for name in ("inspect", "rank", "blanket", "pc")
-    ),
-    *(
-        Case(
-            f"Command: first `mbcore {name}` after installing, riboflavin",
-            partial(list, [name, *RIBOFLAVIN]),
-            partial(command, cold=True),
-        )
-        for name in ("rank", "blanket", "pc")
+        for name in ("rank", "differential", "blanket", "pc")
     ),
 ]

@@ -103,14 +103,11 @@ def ranking(table: Table) -> mbcore.Ranking:
 
 PAN_CANCER = partial(tumours, 11_000, 20_000, 33)
 CASES = [
-    *(
-        Case(
-            f"File to blanket, {cells:,} sparse cells × 20,000",
-            partial(cell_file, cells, 20_000),
-            partial(file_to_blanket, "response"),
-            remark=causes_found,
-        )
-        for cells in (20_000, 100_000)
+    Case(
+        "File to blanket, 100,000 sparse cells × 20,000",
+        partial(cell_file, 100_000, 20_000),
+        partial(file_to_blanket, "response"),
+        remark=causes_found,
     ),
     Case("Auto, pan-cancer, 11,000 × 20,000, 33 classes", PAN_CANCER, members),
     Case("ExcCD, pan-cancer, 11,000 × 20,000, 33 classes", PAN_CANCER, ranking),

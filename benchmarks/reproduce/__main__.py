@@ -1,4 +1,4 @@
-"""Rerun one published experiment and rewrite its tables in the docs. An interrupted run resumes."""
+"""Rerun published experiments and rewrite their tables in the docs. An interrupted run resumes."""
 
 import argparse
 import sys
@@ -21,7 +21,7 @@ EXPERIMENTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("experiment", choices=EXPERIMENTS)
+    parser.add_argument("experiments", nargs="+", choices=EXPERIMENTS)
     parser.add_argument("--repeats", type=int, help="instead of the experiment's own number")
     parser.add_argument("--without", nargs="+", default=[], help="methods to leave out")
     parser.add_argument(
@@ -32,9 +32,13 @@ def main() -> None:
     )
     options = parser.parse_args()
     options.journals.mkdir(parents=True, exist_ok=True)
-    setup = Setup(options.journals, options.repeats, options.without, options.scheduler)
+    for name in options.experiments:
+        run(name, Setup(options.journals, options.repeats, options.without, options.scheduler))
+
+
+def run(name: str, setup: Setup) -> None:
     with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(resolve_name(f"{__package__}.{EXPERIMENTS[options.experiment]}"), setup)
+        running = thread.submit(resolve_name(f"{__package__}.{EXPERIMENTS[name]}"), setup)
         try:
             while wait([running], 10).not_done:
                 print(setup.progress.message, file=sys.stderr)
