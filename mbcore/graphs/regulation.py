@@ -24,7 +24,8 @@ from mbcore.graphs.standing_out import link_scores
 
 MOST_LINKS = 2_000_000
 FEWEST_GENES = 10  # a link is judged against the others of its two genes
-_BYTES_PER_PAIR = 24
+_BYTES_PER_PAIR = 28
+_OUTLIERS, _SLACK = 4, 1.3  # so many values of a gene may lie at most so many times as far out as the next
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,12 +36,13 @@ class Regulation(Result):
     ----------
     table : DataFrame
         regulator, target, score and correlation; best first, and at most two million. The score is how far
-        the link stands out from the others of its two genes, in standard deviations. The correlation is the
-        plain one, and its sign suggests activation or repression.
+        the link stands out from the others of its two genes, in standard deviations, less a penalty if
+        another regulator explains the gene better. The correlation is the plain one, and its sign suggests
+        activation or repression.
     regulators : list of str
         Those that were used.
     chance : float
-        The score that the best link passes in about one table of unrelated genes in ten.
+        The score that the best link passes in at most about one table of unrelated genes in ten.
     """
 
     table: pd.DataFrame
@@ -54,7 +56,8 @@ def regulators(
     """Rank the links from regulators to every gene.
 
     A link scores highly if its genes vary together beyond what the rest of the genome explains, and more so
-    than either does with others. Its direction comes from the list, not from the data.
+    than either does with others, and if no other regulator explains the gene better. Its direction comes from
+    the list, not from the data.
 
     Parameters
     ----------
@@ -102,8 +105,9 @@ def rank_links(variables: Variables, progress: Progress, among: list[str] | None
     sources, remarks = _sources(measured, among)
     pairs = len(sources) * (len(measured.names) - 1)
     require_memory(_BYTES_PER_PAIR * pairs, f"Ranking {pairs:,} links", "List fewer regulators.")
-    rows = unit(measured.values / np.abs(measured.values).max(axis=1, keepdims=True), measured.design)
-    scores = link_scores(rows, sources, measured.design.df, progress)
+    design = measured.design
+    scores = link_scores(unit(_capped(measured.values), design), sources, design.df, progress)
+    rows = unit(measured.values / np.abs(measured.values).max(axis=1, keepdims=True), design)
     if pairs > MOST_LINKS:
         remarks.append(Note(f"The best {MOST_LINKS:,} of {pairs:,} links are listed."))
     if variables.few:
@@ -122,6 +126,15 @@ def rank_links(variables: Variables, progress: Progress, among: list[str] | None
 def chance_level(links: int) -> float:
     """The score that the best of so many unrelated pairs passes about one time in ten."""
     return -NormalDist().inv_cdf(0.05 / links)
+
+
+def _capped(values: Floats) -> Floats:
+    """Two genes with an outlier in the same sample would seem linked. Ranks would lose real responses."""
+    left = values - np.median(values, axis=1, keepdims=True)
+    left /= np.abs(left).max(axis=1, keepdims=True)  # so that no square overflows
+    rank = -1 - min(_OUTLIERS, values.shape[1] // 10)
+    caps = _SLACK * np.partition(np.abs(left), rank)[:, [rank]]
+    return np.where(caps > 0, left.clip(-caps, caps), left)
 
 
 def _sources(variables: Variables, among: list[str] | None) -> tuple[Ints, list[Note]]:

@@ -4,6 +4,7 @@
 2. A gene's ties are pooled with those of its closest companions, since genes that move as one are mostly
    regulated as one.
 3. Each tie is measured against the gene's other ties and the regulator's, as CLR does.
+4. A link loses the log of its chance of winning, when the regulators compete for the gene.
 """
 
 import math
@@ -14,6 +15,7 @@ from scipy import linalg, sparse
 from mbcore.core.compute import Floats, Ints, in_threads
 from mbcore.core.progress import Progress
 from mbcore.data.design import NEGLIGIBLE
+from mbcore.graphs.competing import credit
 
 # Chosen on PRECISE, M3D and the first DREAM4 network.
 RIDGE = 9  # times the median principal component's variance, which stands for noise
@@ -22,25 +24,30 @@ REGULATOR_WEIGHT = 1 / 3  # of its standard score in the link's; the target's ma
 
 _FEWEST_RIVALS = 50  # other genes make up a shorter list of regulators, so that a gene's ties have a spread
 _LOOSE = 0.5  # companions whose squared correlations sum to less count in proportion
+_LEAST_CREDIT = 1e-4  # below it, links keep the order of their ties
 _BLOCK = 256
 _HALF_NORMAL_MEAN, _HALF_NORMAL_SPREAD = math.sqrt(2 / math.pi), math.sqrt(1 - 2 / math.pi)
 
 
 def link_scores(rows: Floats, sources: Ints, df: int, progress: Progress) -> Floats:
-    """Sources × rows. Among unrelated genes a score is about the size of a standard normal variable."""
+    """Sources × rows. Among unrelated genes a score is at most the size of a standard normal variable."""
     progress.report(0, "Taking out what programmes share")
     shrunk = _whitened(rows, df)
     partial = shrunk / np.sqrt((1 - np.vecdot(shrunk, shrunk)).clip(NEGLIGIBLE))[:, None]
+    unit = _unit(shrunk)
+    companions = COMPANIONS_WEIGHT * _companions(unit.astype(np.float32), progress.stage(0.1, 0.7))
+    chances = credit(unit, _unit(unit + companions @ unit), sources, df, progress.stage(0.7, 0.95))
     others = np.setdiff1d(np.arange(len(rows)), sources)
     spare = np.random.default_rng(0).permutation(others)[: max(_FEWEST_RIVALS - len(sources), 0)]
     rivals = np.concatenate([sources, spare])
     ties, own = partial[rivals] @ partial.T, (np.arange(len(rivals)), rivals)
     ties[own] = 0
-    ties += COMPANIONS_WEIGHT * (_companions(shrunk, progress.stage(0.1, 0.9)) @ ties.T).T
+    ties += (companions @ ties.T).T
     ties[own] = 0
     np.abs(ties, out=ties)
     scores = (1 - REGULATOR_WEIGHT) * _standard(ties, 0) + REGULATOR_WEIGHT * _standard(ties, 1)
     scores = _HALF_NORMAL_MEAN + _HALF_NORMAL_SPREAD * scores
+    scores[: len(sources)] += np.log(chances.clip(_LEAST_CREDIT))
     scores[own] = -np.inf
     return scores[: len(sources)]
 
@@ -55,9 +62,9 @@ def _whitened(rows: Floats, df: int) -> Floats:
     return (rows @ vectors if wide else vectors * np.sqrt(variances)) / np.sqrt(variances + ridge)
 
 
-def _companions(rows: Floats, progress: Progress) -> sparse.csr_array:
+def _companions(unit: Floats, progress: Progress) -> sparse.csr_array:
     """For each gene, signed weights that average its closest companions."""
-    size, unit = len(rows), (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float32)
+    size = len(unit)
 
     def closest(low: int) -> tuple[Ints, Floats]:
         progress.report(low / size, "Finding the genes that move as one")
@@ -69,6 +76,10 @@ def _companions(rows: Floats, progress: Progress) -> sparse.csr_array:
     best, alike = map(np.concatenate, zip(*in_threads(closest, range(0, size, _BLOCK)), strict=True))
     weights = alike * np.abs(alike) / np.square(alike).sum(axis=1, keepdims=True).clip(_LOOSE)
     return sparse.csr_array((weights.ravel(), best.ravel(), COMPANIONS * np.arange(size + 1)), (size, size))
+
+
+def _unit(rows: Floats) -> Floats:
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 def _standard(ties: Floats, axis: int) -> Floats:

@@ -56,6 +56,22 @@ def test_noise_seldom_passes_the_level_of_chance(design):
     assert sum((each.table["score"] > each.chance).sum() for each in results) <= 4
 
 
+def test_outliers_that_share_a_sample_by_luck_do_not_stand_out():
+    found = regulators(
+        pd.DataFrame(np.random.default_rng(0).standard_t(2, (150, 1000))).add_prefix("g"), AMONG
+    )
+    assert (found.table["score"] > found.chance).sum() <= 1
+
+
+def test_a_regulator_that_only_follows_the_true_one_gets_no_credit_and_two_true_ones_both_do():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.standard_normal((300, 200))).add_prefix("g")
+    frame["g1"] = frame["g0"] + 0.6 * frame["g1"]
+    frame["g50"] += frame["g0"] + frame["g2"]
+    table = regulators(frame, AMONG).table.query("target == 'g50' and score > 2")
+    assert set(table["regulator"]) == {"g0", "g2"}
+
+
 def test_order_and_units_change_nothing():
     frame = regulated()
     other = frame.sample(frac=1, axis=1, random_state=0).sample(frac=1, random_state=0) * 1e150

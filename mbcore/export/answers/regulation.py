@@ -13,7 +13,7 @@ from mbcore.graphs.regulation import chance_level
 
 _COLUMNS = {
     "target": Column("Regulated gene"),
-    "score": Column("Stands out by", "Standard deviations, among the other links of its two genes.", "%.1f"),
+    "score": Column("Stands out by", "Standard deviations, less if another regulator fits better.", "%.1f"),
 }
 
 
