@@ -22,6 +22,7 @@ HOT, COOLING = (8.0,) * 4, (4.0, 2.5, 1.5, 1.0, 0.6, 0.1)
 SLOTS, SLOTS_PER_NEIGHBOUR = 10, 5
 ENOUGH = 0.1  # a round that gains less log evidence than this for each variable is the last hot one
 MOST_ROUNDS = 12
+_LEAST_ODDS = 20  # against a link; a small graph's own density would let in links that are mere luck
 _MOST_REMEMBERED = 2**26  # gains, of 4 bytes each
 _MOST_SLOTS_IN_ALL = 600_000  # bounds the pools' correlations at genome size, to about 150 MB
 _FEWEST_MOVES, _MOVES_AT_ONCE = 150, 500  # at one heat, so that a small graph is swept several times
@@ -60,7 +61,7 @@ class OrderSearch:
         progress.report(0, message)
         members = evidence.all_pools(ties_of(self.arrows, size, self.knowledge), self._slots(), progress)
         self.pools = make_pools(members, as_masks(members, self.required))
-        link_cost = math.log(max((self.pairs - self.links + 1) / (self.links + 1), 1))
+        link_cost = math.log(max((self.pairs - self.links + 1) / (self.links + 1), _LEAST_ODDS))
         cells = min(evidence.cells, 2 ** int(math.log2(max(_MOST_REMEMBERED / members.size, 1))))
         memory = blank_memory(size, members.shape[1], cells)
         problem = (*evidence.scorer(self.pools, link_cost), self.pools, memory)
