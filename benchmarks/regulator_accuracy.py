@@ -52,6 +52,7 @@ def row(study: Study, listed: bool) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    mbcore.regulators(mbcore.example("ecoli70"), ["lacA"])  # so that importing is not timed
     rows = {study.title: row(study, listed=True) for study in STUDIES if study.title != "Sachs"}
     rows |= {f"{each.title}, no list": row(each, listed=False) for each in STUDIES if "DREAM" in each.title}
     print(pd.DataFrame(rows).T.round(4).to_string())
