@@ -22,7 +22,7 @@ def credit(rows: Floats, targets: Floats, sources: Ints, df: int, progress: Prog
     """Sources × targets: the chance that the source is among the target's effects. Rows have length one."""
     regulators = (np.sqrt(df) * rows[sources]).astype(np.float32)
     ties, alike = targets.astype(np.float32) @ regulators.T, regulators @ regulators.T / df
-    chances, prior = np.empty_like(ties), np.zeros(len(sources), np.float32)
+    chances, prior = np.empty_like(ties), np.zeros_like(ties[0])
 
     def compete(prior: Floats, part: slice) -> None:
         is_itself = np.arange(len(targets))[part, None] == sources

@@ -13,7 +13,7 @@ from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.orders.evidence import Categories, Measurements
 from mbcore.graphs.orders.linear import cost, linear_toggles
 from mbcore.graphs.orders.pools import make_pools
-from mbcore.graphs.orders.search import OrderSearch
+from mbcore.graphs.orders.search import _LEAST_ODDS, OrderSearch
 from mbcore.graphs.orders.tables import table_toggles
 from mbcore.graphs.orders.worth import Worth
 from tests.designs.studies import DESIGNS, study
@@ -82,7 +82,7 @@ def test_the_search_reaches_the_best_of_all_graphs(seed):
     evidence = Measurements.of(encode(example("random", p=6, n=2000, neighbours=3, seed=seed)), Worth(2000))
     arrows = OrderSearch(6, Knowledge(), 6).run(evidence, Progress()).arrows
     pools, gains = everyone_else(6), np.empty(5, np.float32)
-    grams = evidence.scorer(pools, 0.0)[0]
+    grams = evidence.scorer(pools, np.log(_LEAST_ODDS))[0]
 
     def score(child, parents):
         return linear_toggles(grams, child, 5, sum(1 << each - (each > child) for each in parents), gains)
