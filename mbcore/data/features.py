@@ -18,17 +18,19 @@ def unit(rows: Floats, design: Design) -> Floats:
     return centred
 
 
-def measurements(values: Floats, design: Design) -> Floats:
+def measurements(values: Floats, design: Design, lenient: bool = False) -> Floats:
     """Rows that look normal keep their shape; the skewed and the outlying become normal scores.
 
     A row that is nearly all one value is shortened, since its few other samples match many things by luck.
+    If `lenient`, any row keeps its shape that shares half its variation with its normal scores.
     """
     samples = values.shape[1]
     quantiles = ndtri((np.arange(samples) + 0.625) / (samples + 0.25))
     scores, commonest = _normal_scores(values, values.argsort(axis=1), quantiles)
     raw, scores = unit(values, design), unit(scores, design)
-    misfit = samples * (1 - np.einsum("ij,ij->i", raw, scores) ** 2) / np.log(np.log(samples) + 1)
-    as_it_is = (misfit < _MISFIT) | design.keeps_shape(raw)
+    unshared = 1 - np.einsum("ij,ij->i", raw, scores) ** 2
+    allowed = max(_MISFIT * np.log(np.log(samples) + 1) / samples, 0.5 if lenient else 0)
+    as_it_is = (unshared < allowed) | design.keeps_shape(raw)
     return np.where(as_it_is[:, None], raw, scores) * _trust(samples - commonest, samples)[:, None]
 
 

@@ -119,6 +119,38 @@ def test_near_copies_are_one_finding(with_factors):
     assert f"genes like {member}" in sentence(found, frame)
 
 
+def test_a_gene_that_only_just_beats_its_twin_is_not_sure():
+    genes, _, error = tissue()
+    cause, first, second = noise(120, 3, seed=5).to_numpy().T
+    twins = genes.assign(one=cause + 0.45 * first, other=cause + 0.45 * second)
+    found = mbcore.blanket(twins.assign(t=0.7 * twins["one"] + 0.3 * twins["other"] + 1.1 * error), "t")
+    assert not sure(found)
+    assert found.groups["gene"].tolist()[:2] == ["one", "other"]
+    assert found.groups["support"][0] >= 0.8
+
+
+@pytest.mark.parametrize("shape", ["square", "product", "skewed"])
+def test_a_link_of_another_shape_is_sure(shape):
+    genes, _, error = tissue(samples=200)
+    first, second = noise(200, 2, seed=5).to_numpy().T
+    if shape == "skewed":
+        first = np.exp(0.5 * first)
+    total = {"square": first**2, "product": second + first * second, "skewed": 2 * first + second}[shape]
+    found = mbcore.blanket(genes.assign(a=first, b=second, t=total + 0.5 * error), "t")
+    assert sure(found) == ({"a"} if shape == "square" else {"a", "b"})
+
+
+@pytest.mark.parametrize("size", [2, 10])
+def test_a_cause_is_sure_within_pairs_and_batches(size):
+    genes, _, error = tissue()
+    groups = np.arange(120) // size
+    frame = (
+        genes.assign(t=genes["g1"] + 0.6 * error) + np.random.default_rng(1).normal(0, 2, (60, 401))[groups]
+    )
+    data = replace(as_dataset(frame), frame=frame.assign(group=[f"b{each}" for each in groups]))
+    assert sure(mbcore.blanket(mbcore.prepare(data, "t", adjust=["group"]), "t")) == {"g1"}
+
+
 def test_a_rare_class_gains_no_false_member():
     genes, is_case = noise(1100, 300), np.arange(1100) < 8
     genes.loc[is_case, ["n0", "n1", "n2"]] += 3

@@ -25,6 +25,9 @@ RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curv
 # Hidden factors
 MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; in networks it does harm
 STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
+LIGHT_TAILS = 5  # the kurtosis of two classes of which the smaller holds a seventh of the samples
+STILL_TIED = 4.0  # the evidence that a member must keep beside the target's causes, for even odds; ablated
+REWEIGHTINGS = 200  # for support to about ±0.03
 MODULE_SIZES = (2, 4, 8, 16, 32, 64)  # the sets of co-expressed genes that a member must outdo
 LARGEST_GROUP = 8  # a larger module is no longer a few genes to follow up, but a programme
 PROGRAMME_ODDS = 0.25  # before the data are seen, that a target follows the factors
@@ -35,6 +38,7 @@ PLAUSIBLE, SURELY_TIED = 0.25, 0.95  # chances that the blanket is not empty
 SURE_OF_GENE = 0.99
 SURE_OF_ROLE = 0.75  # of the networks that hold a gene
 NEAR_MISS = 0.1
+LEAST_SUPPORT = 0.2  # of a member in tissue, or of its group; ablated
 LEAST_SHARE = 0.01  # for a gene to be worth naming in a group
 SIMILAR = 0.7  # the correlation at which two genes share half their variation
 NEAR_COPY = 0.9  # and that at which, in tissue, they are one finding, as two probes of a gene are

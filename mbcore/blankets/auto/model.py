@@ -4,18 +4,9 @@ Evidence is a log marginal likelihood, so a gain of 3 makes a link twenty times 
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
 
 from mbcore.blankets.auto.families import Extend
-from mbcore.blankets.auto.posterior import Posterior
-from mbcore.blankets.result import GroupShare
 from mbcore.core.compute import Floats, Ints
-
-
-class Membership(NamedTuple):
-    own: Floats  # networks × variables: the chance that each is in the blanket
-    with_copies: Floats  # and that it or a near copy is
-    modules: list[list[GroupShare]]  # a few co-expressed genes that fit better together than any one does
 
 
 class Model(ABC):
@@ -46,7 +37,3 @@ class Model(ABC):
     @abstractmethod
     def similarity(self, variable: int) -> Floats:
         """From 0 to 1, how well each variable tells this one: |r| for numbers, Cramér's V for categories."""
-
-    def membership(self, pool: Ints, posterior: Posterior) -> Membership:
-        held = posterior.held.astype(float)
-        return Membership(held, held, [])

@@ -19,6 +19,7 @@ from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import Model
 from mbcore.core.compute import CACHED, Floats, Ints, in_threads, spans
 from mbcore.core.memory import LARGE_TABLE
+from mbcore.data.design import Design
 from mbcore.data.features import contrasts, measurements, unit
 from mbcore.data.variables import Variables
 
@@ -38,7 +39,8 @@ class Terms(NamedTuple):
 
 
 class Regression(Model):
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: Variables, lenient: bool = False) -> None:
+        """If `lenient`, skewed genes keep their shape, provided that the target's tails are light."""
         values, design = variables.values, variables.design
         self.values, self.design, self.is_number = values, design, variables.levels == 0
         self.size, self.samples = len(values), design.effective_samples
@@ -50,17 +52,23 @@ class Regression(Model):
         stored = np.float32 if values.size > LARGE_TABLE else np.float64
         self.straight = np.empty((self.starts[-1], design.samples), stored)
         self.bent = np.zeros_like(self.straight)  # distance from the middle, which squares and products move
-        numbers = np.flatnonzero(self.is_number)
+        numbers, target = np.flatnonzero(self.is_number), variables.target_row
+        by_mean = bool(variables.outcome and variables.outcome.by_mean)
+        if by_mean:
+            own = unit(values[[target]], design)
+        else:
+            own = classes[target] if target in classes else measurements(values[[target]], design)
+        # An outlier can only match another, so one light-tailed side keeps chance as it is on normal data.
+        lenient = lenient and _kurtosis(own) < constants.LIGHT_TAILS
 
         def fill(chunk: Ints) -> None:
-            self.straight[self.starts[chunk]] = rows = measurements(values[chunk], design)
-            lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-            self.bent[self.starts[chunk]] = unit(np.abs(rows), design) * lengths
+            self.straight[self.starts[chunk]] = rows = measurements(values[chunk], design, lenient)
+            self.bent[self.starts[chunk]] = _bent(rows, design)
 
         in_threads(fill, np.array_split(numbers, 1 + numbers.size * design.samples // CACHED))
-        if variables.outcome and variables.outcome.by_mean:
-            self.straight[self.starts[variables.target_row]] = unit(values[[variables.target_row]], design)
-            self.bent[self.starts[variables.target_row]] = 0
+        if self.is_number[target]:
+            self.straight[self.starts[target]] = own
+            self.bent[self.starts[target]] = 0 if by_mean else _bent(own, design)
         for row, rows in classes.items():
             self.straight[self._columns([row])] = rows
         self.entropies, self.is_rare = np.zeros(self.size), np.zeros(self.size, bool)
@@ -228,6 +236,15 @@ class Regression(Model):
         dimensions = np.minimum(self.widths, width)
         fit = -0.5 * self.samples * dimensions * np.log1p(-np.minimum(shares / dimensions, 1 - RIDGE))
         return fit - self.column_cost * width * self.widths
+
+
+def _bent(rows: Floats, design: Design) -> Floats:
+    return unit(np.abs(rows), design) * np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+def _kurtosis(rows: Floats) -> float:
+    """That of the heaviest-tailed of these centred rows."""
+    return ((rows**4).mean(axis=1) / (rows**2).mean(axis=1).clip(RIDGE**2) ** 2).max(initial=0)
 
 
 def _by_blocks(function: Callable[[Floats], Floats], rows: np.ndarray) -> Floats:

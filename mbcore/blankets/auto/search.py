@@ -10,17 +10,18 @@ from mbcore.blankets.auto import constants
 from mbcore.blankets.auto.chance import beats_chance
 from mbcore.blankets.auto.counts import Counts
 from mbcore.blankets.auto.families import MOST_NODES, Families, childless
-from mbcore.blankets.auto.groups import best_overlap, interchangeable
+from mbcore.blankets.auto.links import read_links
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.orders import draw_networks
 from mbcore.blankets.auto.pool import newcomers
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.programmes import programmes
+from mbcore.blankets.auto.reading import near_misses, read_blanket
 from mbcore.blankets.auto.regression import Regression
 from mbcore.blankets.auto.stand_ins import stand_ins
 from mbcore.blankets.auto.tissue import Tissue
 from mbcore.blankets.copies import search_without_copies
-from mbcore.blankets.result import SURE, Finding, GroupShare, Member, NearMiss
+from mbcore.blankets.result import Finding
 from mbcore.core.compute import Floats, Ints, serial_blas
 from mbcore.core.errors import DataError
 from mbcore.core.notes import Caveat, DataNote, Note
@@ -82,8 +83,12 @@ def _find(model: Model, variables: Variables, progress: Progress, is_related: bo
     found = sure and len(pool) == model.size <= model.samples
     if tied >= constants.PLAUSIBLE and not found:
         found = is_related or beats_chance(model, variables, np.sort(alone)[-2], progress)
-    # Networks may be sure of a gene that shuffled targets match; it then has even odds at best.
-    finding = _read(model, variables, pool, posterior, doubt=None if found else max(2 * tied, 1))
+    if isinstance(model, Tissue):
+        finding = read_links(model, pool, posterior, alone)
+    else:
+        finding = read_blanket(model, variables, pool, posterior)
+    if not found:  # networks may be sure of a gene that shuffled targets match; it has even odds at best
+        return _as_leads(finding, max(2 * tied, 1))
     if len(pool) < model.size and len(finding.members) > constants.CROWDED * len(pool):
         finding.notes.append(
             Caveat(
@@ -91,47 +96,15 @@ def _find(model: Model, variables: Variables, progress: Progress, is_related: bo
                 f"{len(pool) - 1} likeliest, which are the ones that were weighed."
             )
         )
-    return finding
+    members = [variables.position[each.gene] for each in finding.members]
+    return replace(finding, stand_ins=stand_ins(model, variables, members))
 
 
-def _read(
-    model: Model, variables: Variables, pool: Ints, posterior: Posterior, doubt: float | None
-) -> Finding:
-    """The members, each the best of its group. With a `doubt` there are none, and it divides all support."""
-    own, with_copies, modules = model.membership(pool, posterior)
-    names, support, groups = [variables.names[row] for row in pool], own.mean(axis=0) / (doubt or 1), []
-    if doubt is None and with_copies.any():
-        rivals = interchangeable(
-            with_copies, lambda gene: model.similarity(pool[gene])[pool], model.near_copy
-        )
-        held = np.transpose([with_copies[:, group].max(axis=1) for group in rivals])
-        groups = [(rivals[place], held[:, place].mean()) for place in best_overlap(held)]
-    chosen = sorted((group[0] for group, _ in groups), key=lambda gene: -support[gene].round(9))
-    members = []
-    for gene in chosen:
-        role, via = posterior.role(gene, chosen)
-        if role in ("parent", "child") and support[gene] < SURE:
-            role = "neighbour"
-        if role == "parent" and isinstance(model, Regression) and variables.levels[variables.target_row] > 2:
-            role = "neighbour"  # regression fits many classes better as an effect, whatever the truth
-        if isinstance(model, Tissue):
-            role, via = "neighbour", None
-        members.append(Member(names[gene], role, "" if via is None else names[via], support[gene]))
-    weights = with_copies.mean(axis=0)
-    shares = [
-        GroupShare(names[group[0]], together, names[gene], weights[gene] / weights[group].sum())
-        for group, together in groups
-        for gene in group
-        if len(group) > 1
-    ]
-    named = {names[gene] for group, _ in groups for gene in group}
-    for module in sorted(modules, key=lambda module: -module[0].support) if doubt is None else ():
-        genes = {each.gene for each in module}
-        if genes.isdisjoint(named) and genes <= variables.position.keys():
-            shares, named = shares + module, named | genes
-    others = [gene for gene in np.argsort(-support.round(9), kind="stable") if names[gene] not in named]
-    misses = [NearMiss(names[gene], support[gene]) for gene in others if support[gene] >= constants.NEAR_MISS]
-    return Finding(members, misses, stand_ins(model, variables, pool[chosen].tolist()), groups=shares)
+def _as_leads(finding: Finding, doubt: float) -> Finding:
+    """No members, and near misses in their place whose support is divided by the `doubt`."""
+    supports = {each.gene: each.support * each.share for each in finding.groups}
+    supports |= {each.gene: each.support for each in (*finding.members, *finding.near_misses)}
+    return Finding([], near_misses({gene: support / doubt for gene, support in supports.items()}))
 
 
 def _gather(

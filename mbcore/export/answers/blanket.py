@@ -101,7 +101,7 @@ def _direct(result: Blanket) -> str:
         size = count(len(findings), "sure member")
         sentence = f"The Markov blanket of {result.target} has {size}: {listing(findings, 8)}."
     if unsure := len({*result.members} - {*sure, *sizes.index}):
-        sentence += f" {count(unsure, 'more is', 'more are')} less sure."
+        sentence += f" {count(unsure, 'other gene is a lead', 'other genes are leads')}."
     return sentence
 
 
