@@ -30,6 +30,7 @@ _MIXED_MODEL = (
     "Kang HM, Sul JH, Service SK and others (2010), Variance component model to account for sample "
     "structure in genome-wide association studies, Nature Genetics 42:348-354"
 )
+_BOOTSTRAP = "Rubin DB (1981), The Bayesian bootstrap, Annals of Statistics 9:130-134"
 
 
 def methods_text(answer: Answer) -> tuple[str, list[str]]:
@@ -44,7 +45,7 @@ def methods_text(answer: Answer) -> tuple[str, list[str]]:
         sentences.append(f"Samples of one {answer.data.individual} were not treated as independent.")
     if isinstance(result, Blanket) and result.method == "auto":
         sentences += _auto(result, answer)
-        references += [_MIXED_MODEL] if result.factors else []
+        references += [_MIXED_MODEL, _BOOTSTRAP] if result.factors else []
     elif result.method in ("pc", "ida"):
         sentences.append(_PC)
         references += _PC_REFERENCES
@@ -69,16 +70,20 @@ def _auto(result: Blanket, answer: Answer) -> list[str]:
     sentences = [
         "The Markov blanket was estimated by Bayesian model averaging over networks of the target and a "
         "screened pool of genes, sampled by Markov chain Monte Carlo over orders (Friedman and Koller, "
-        f"2003) and scored by {score}. A gene's support is its posterior probability of membership."
+        f"2003) and scored by {score}."
     ]
     if result.factors:
         sentences.append(
             f"The genes showed {count(result.factors, 'hidden factor')} (principal components above the "
             "Marchenko-Pastur edge), so each regression was a linear mixed model whose random effect has the "
             "genes' covariance between samples (Kang et al., 2010). Only direct links were counted, each "
-            "discounted by the probability that a module of co-expressed genes fits better. A programme is "
-            "the fitted random effect of the target."
+            "discounted by the probability that a module of co-expressed genes fits better. A gene's support "
+            "is the lesser of that posterior probability and its mean probability against co-expressed "
+            f"genes, their modules and no link over {constants.REWEIGHTINGS} Bayesian bootstrap replicates "
+            "(Rubin, 1981). A programme is the fitted random effect of the target."
         )
+    else:
+        sentences.append("A gene's support is its posterior probability of membership.")
     sentences.append(
         "Unless the networks alone were decisive, a finding had to exceed the "
         f"{1 - constants.FALSE_ALARMS:.0%} quantile of up to {constants.SHUFFLES} permutations of the target."

@@ -103,7 +103,7 @@ def _find(model: Model, variables: Variables, progress: Progress, is_related: bo
 def _as_leads(finding: Finding, doubt: float) -> Finding:
     """No members, and near misses in their place whose support is divided by the `doubt`."""
     supports = {each.gene: each.support * each.share for each in finding.groups}
-    supports |= {each.gene: each.support for each in (*finding.members, *finding.near_misses)}
+    supports |= {each.gene: each.support for each in finding.members} | dict(finding.near_misses)
     return Finding([], near_misses({gene: support / doubt for gene, support in supports.items()}))
 
 
