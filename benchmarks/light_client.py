@@ -13,6 +13,7 @@ from websockets.asyncio.client import connect
 class LightVisitor:
     def __init__(self, socket: Any, page: str, query: str) -> None:
         self.socket, self.page, self.query = socket, page, query
+        self.page_hash = ""  # without it, the rerun that ends a progress bar would open Home
         self.slider: Any = None
         self.stop = 0
         self.faults = 0
@@ -27,10 +28,6 @@ class LightVisitor:
         visitor = cls(socket, page, query)
         await visitor._ask()
         await visitor._answer()
-        shown = visitor.slider.raw_value
-        visitor.stop = (
-            list(visitor.slider.options).index(shown[0]) if shown else int(visitor.slider.default[0])
-        )
         return visitor
 
     async def move(self, step: int) -> float:
@@ -43,7 +40,7 @@ class LightVisitor:
     async def _ask(self, fragment: str = "") -> None:
         message = BackMsg()
         state = message.rerun_script
-        state.page_name, state.query_string = self.page, self.query
+        state.page_name, state.page_script_hash, state.query_string = self.page, self.page_hash, self.query
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         if self.slider:
             widget = state.widget_states.widgets.add(id=self.slider.id)
@@ -64,6 +61,8 @@ class LightVisitor:
             match message.WhichOneof("type"):
                 case "auto_rerun":
                     poll = message.auto_rerun
+                case "navigation":
+                    self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self.query = message.page_info_changed.query_string
                 case "delta":
@@ -83,5 +82,8 @@ class LightVisitor:
     def _see(self, element: Any) -> str | None:
         kind = element.WhichOneof("type")
         if kind == "slider" and element.slider.label[-1] in "αε":
+            if not self.slider:  # only its first drawing says where it stands
+                shown, stops = element.slider.raw_value, list(element.slider.options)
+                self.stop = stops.index(shown[0]) if shown else int(element.slider.default[0])
             self.slider = element.slider
         return kind
