@@ -30,7 +30,8 @@ class Table:
 
     def ends(self, reach: int) -> list[int]:
         """The places of the first and last columns."""
-        return [place for place in range(len(self.header)) if not reach <= place < len(self.header) - reach]
+        places = range(len(self.header))
+        return sorted({*places[:reach], *places[-reach:]})
 
     def columns(self, places: np.ndarray | list[int]) -> "Table":
         return Table(
