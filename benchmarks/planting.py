@@ -34,7 +34,7 @@ def cohort(name: str) -> pd.DataFrame:
     kept = Path(tempfile.gettempdir(), "mbcore-benchmarks", f"{Path(name).name}.npz")
     source = SHARED / "data" / "expression" / f"{name}.csv.gz"
     if not kept.exists():
-        given = pd.read_csv(source, index_col=0)
+        given = pd.read_csv(source, index_col=0, low_memory=False)
         data = mbcore.prepare(given.drop(columns=OUTCOMES, errors="ignore"))
         genes = data.frame[data.genes].select_dtypes("number")
         outcomes = {
@@ -54,11 +54,15 @@ def standard(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=0)) / values.std(axis=0)
 
 
-def plant(name: str, kind: str, seed: int) -> Planted:
-    """Half of the genes, and a target tied to 2 to 5 of them, to a module of the other half, or to both."""
+def plant(name: str, kind: str, seed: int, panel: int | None = None) -> Planted:
+    """Half of the genes, and a target tied to 2 to 5 of them, to a module of the other half, or to both.
+
+    A `panel` shows only so many genes.
+    """
     genes = cohort(name).drop(columns=OUTCOMES, errors="ignore")
     random, samples = np.random.default_rng([seed, KINDS.index(kind), len(genes)]), len(genes)
     shown, kept_out = np.array_split(random.permutation(genes.shape[1]), 2)
+    shown = shown[:panel]
     hidden = _module(genes.to_numpy()[:, kept_out], random)
     values, noise = standard(genes.to_numpy()[:, shown]), random.standard_normal(samples)
     chosen = random.choice(len(shown), 0 if kind == "hidden only" else random.integers(2, 6), replace=False)

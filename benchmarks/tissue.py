@@ -1,6 +1,6 @@
 """How true the default blanket is on real tissue.
 
-python -m benchmarks.tissue planted [--tuning] [--peers] [--draws D] [--seed S]
+python -m benchmarks.tissue planted [--tuning] [--peers] [--panel GENES] [--draws D] [--seed S]
 python -m benchmarks.tissue halves|rare|prediction [--tuning]
 """
 
@@ -58,12 +58,12 @@ def scores(genes: list[str], sure: list[str], truth: list[str]) -> dict[str, flo
     }
 
 
-def planted_truths(sets: list[str], seeds: range, with_peers: bool) -> None:
+def planted_truths(sets: list[str], seeds: range, with_peers: bool, panel: int | None) -> None:
     runs = []
     for name in sets:
         for kind in KINDS:
             for seed in seeds:
-                planted = plant(name, kind, seed)
+                planted = plant(name, kind, seed, panel)
                 found = mbcore.blanket(planted.frame, TARGET)
                 table, case = found.table, {"set": Path(name).name, "kind": kind}
                 if kind.startswith("effects"):  # a planted effect's own partners are unknown
@@ -72,7 +72,11 @@ def planted_truths(sets: list[str], seeds: range, with_peers: bool) -> None:
                 own = scores(table["gene"].tolist(), sure, planted.truth)
                 groups = found.groups[(found.groups["support"] >= SURE) & ~found.groups["group"].isin(sure)]
                 holds = groups["gene"].isin(planted.truth).groupby(groups["group"]).any()
+                claims = table[table["role"].isin(["parent", "child"])]
+                is_right = claims["role"] == ("parent" if kind.startswith("causes") else "child")
                 own |= {
+                    "directions": len(claims),
+                    "right": (is_right & claims["gene"].isin(planted.truth)).sum(),
                     "programme": len(found.programmes) > 0,
                     "groups": len(holds),
                     "true groups": holds.sum(),
@@ -89,7 +93,11 @@ def planted_truths(sets: list[str], seeds: range, with_peers: bool) -> None:
     )
     print(
         results.groupby(["method", "kind"])
-        .agg(_TOTALS | {"programme": "mean", "groups": "sum", "true groups": "sum"})
+        .agg(
+            _TOTALS
+            | {"programme": "mean"}
+            | dict.fromkeys(["groups", "true groups", "directions", "right"], "sum")
+        )
         .round(2)
         .to_string()
     )
@@ -192,12 +200,13 @@ def main() -> None:
     parser.add_argument("what", choices=["planted", "halves", "rare", "prediction"])
     parser.add_argument("--tuning", action="store_true", help="use the sets that auto was tuned on")
     parser.add_argument("--peers", action="store_true", help="also run SuSiE and the lasso, in R")
+    parser.add_argument("--panel", type=int, help="show the methods only so many genes")
     parser.add_argument("--draws", type=int, default=4, help="of each kind, in each set")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     sets, seeds = TUNING if options.tuning else HELD_OUT, range(options.seed, options.seed + options.draws)
     if options.what == "planted":
-        planted_truths(sets, seeds, options.peers)
+        planted_truths(sets, seeds, options.peers, options.panel)
     elif options.what == "halves":
         halves(sets, seeds)
     elif options.what == "rare":

@@ -45,22 +45,25 @@ def without_factors(variables: Variables, factors: Floats) -> Variables:
     return adjusted(replace(variables, values=variables.values.copy(), design=design))
 
 
-def spectrum(variables: Variables) -> Spectrum:
-    """A sparse network has components above noise too, but they are weak, or one alone that links explain."""
+def spectrum(variables: Variables, faint: bool = False) -> Spectrum:
+    """A sparse network has components above noise too, but they are weak, or one alone that links explain.
+
+    With `faint`, such components are kept.
+    """
     variables = variables.whole
     none = Spectrum(np.empty((0, variables.samples)), np.empty(0), np.inf)
     measured = variables.levels == 0
     if variables.target is not None:
         measured[variables.target] = False
-    if measured.sum() <= STRONG_GENES or variables.is_discrete():
+    if (measured.sum() <= STRONG_GENES and not faint) or variables.is_discrete():
         return none
     genes = _unit_rows(variables, np.flatnonzero(measured))
     directions, variances = _components(genes)
     noise = (1 + np.sqrt(len(genes) / variables.design.df)) ** 2  # the Marchenko-Pastur edge
     strong = np.count_nonzero(variances > max(STRONG_RATIO * noise, noise + STRONG_GENES))
-    if strong == 0 or (strong == 1 and _beyond_neighbours(genes, directions[0]) < UNEXPLAINED):
-        return none
-    return Spectrum(directions, variances, noise)
+    if faint or strong > 1 or (strong == 1 and _beyond_neighbours(genes, directions[0]) >= UNEXPLAINED):
+        return Spectrum(directions, variances, noise)
+    return none
 
 
 def _unit_rows(variables: Variables, rows: Ints) -> Floats:

@@ -81,6 +81,29 @@ def test_a_factor_alone_gives_a_programme_and_no_sure_gene(seed):
     assert sentence(found, frame).startswith("t moves with a programme")
 
 
+@pytest.mark.parametrize("size", [None, 2, 10])
+def test_a_small_panel_shows_its_factors_and_noise_shows_none(size):
+    genes, factor, error = tissue(samples=240, genes=25)
+    groups = np.arange(240) // (size or 240)
+    shifts = np.random.default_rng(1).normal(0, 2, (120, 26))[groups]
+
+    def search(frame):
+        data = replace(
+            as_dataset(frame), frame=(frame + shifts).assign(group=[f"b{each}" for each in groups])
+        )
+        return mbcore.blanket(mbcore.prepare(data, "t", adjust=["group"] if size else []), "t")
+
+    found = search(genes.assign(t=factor + 0.7 * error))
+    assert found.factors
+    assert not sure(found)
+    assert not search(noise(240, 25).assign(t=error)).factors
+
+
+@pytest.mark.parametrize("name, target", [("ecoli70", "lacZ"), ("arth150", "81")])
+def test_a_network_of_the_same_size_has_none(name, target):
+    assert not mbcore.blanket(mbcore.example(name, n=200), target).factors
+
+
 def test_a_target_that_follows_the_factors_only_through_its_causes_has_no_programme():
     genes, _, error = tissue()
     found = mbcore.blanket(genes.assign(t=genes["g1"] + genes["g2"] + 0.5 * error), "t")

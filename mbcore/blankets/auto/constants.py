@@ -25,6 +25,10 @@ RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curv
 # Hidden factors
 MOMENTUM = 0.4  # a k-th parent is k to this power times as likely as a first; in networks it does harm
 STRENGTHS = (0, 1 / 16, 1 / 4, 1, 4)  # how far a target may follow them, as a multiple of a typical gene
+PANEL_SIZES = range(10, 501)  # genes; more of a real tissue's show their factors plainly
+# A graph's residuals scatter this much more than chance, by so many standard errors, in 9 of 10 real panels
+# and 1 of 20 generated networks. Beyond PLENTY samples, the flaws of a straight line would show too.
+TANGLED, TANGLED_Z, PLENTY = 0.2, 3.5, 300
 LIGHT_TAILS = 5  # the kurtosis of two classes of which the smaller holds a seventh of the samples
 STILL_TIED = 4.0  # the evidence that a member must keep beside the target's causes, for even odds; ablated
 REWEIGHTINGS = 200  # for support to about ±0.03

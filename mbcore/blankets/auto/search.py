@@ -13,6 +13,7 @@ from mbcore.blankets.auto.families import MOST_NODES, Families, childless
 from mbcore.blankets.auto.links import read_links
 from mbcore.blankets.auto.model import Model
 from mbcore.blankets.auto.orders import draw_networks
+from mbcore.blankets.auto.panels import tissue_spectrum
 from mbcore.blankets.auto.pool import newcomers
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.programmes import programmes
@@ -27,7 +28,6 @@ from mbcore.core.errors import DataError
 from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.progress import Progress
 from mbcore.core.text import count, listing
-from mbcore.data.factors import spectrum
 from mbcore.data.variables import Variables
 
 MOST_LEVELS = 100
@@ -45,7 +45,7 @@ def _search(variables: Variables, progress: Progress) -> Finding:
     variables, notes = _without_labels(variables)
     discrete = variables.whole.is_discrete()
     variables = (variables.as_categories() if discrete else variables).in_standard_order()
-    components = spectrum(variables)
+    components = tissue_spectrum(variables, progress.stage(0, 0.05))
     progress.report(0.05, "Screening the genes")
     if not (factors := len(components.factors(variables.design.df))):
         model = Counts(variables.values, variables.levels) if discrete else Regression(variables)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 import streamlit as st
 
+from mbcore.blankets.auto.panels import tissue_spectrum
 from mbcore.core.compute import Floats
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
 from mbcore.data.encoding import encode
-from mbcore.data.factors import hidden_factors
 from mbcore.data.preparation import prepare
 from mbcore.data.targets import Target, as_target
 from mbcore.export.study import Analysis
@@ -115,7 +115,8 @@ def _kind(data: Dataset, target: Target | None, progress: Progress) -> _Kind:
 
 
 def _factors(data: Dataset, target: Target | None, progress: Progress) -> Floats:
-    return hidden_factors(encode(data, target))
+    variables = encode(data, target)
+    return tissue_spectrum(variables, progress).factors(variables.design.df)
 
 
 def _lane(data: Dataset) -> jobs.Lane:
