@@ -15,6 +15,7 @@ from mbcore.data.variables import Variables
 # Random networks of up to four neighbours a gene stay under 12 genes' worth; 300 genes of a tissue exceed 20.
 STRONG_RATIO, STRONG_GENES = 1.5, 20
 UNEXPLAINED = 0.6  # the mean z of `_beyond_neighbours`: under 0.5 in networks, over 1.5 for a lone factor
+CLEAR_RATIO = 2.2  # below it a network's weak links go unfound, and so leave a component unexplained
 MOST_COMPONENTS = 300
 _MOST_EXACT = 1500  # samples or genes; beyond it the components are found by random projection
 _PROBES, _MOST_NEIGHBOURS = 40, 15
@@ -59,11 +60,23 @@ def spectrum(variables: Variables, faint: bool = False) -> Spectrum:
         return none
     genes = _unit_rows(variables, np.flatnonzero(measured))
     directions, variances = _components(genes)
-    noise = (1 + np.sqrt(len(genes) / variables.design.df)) ** 2  # the Marchenko-Pastur edge
+    noise = _edge(len(genes), df := variables.design.df)
     strong = np.count_nonzero(variances > max(STRONG_RATIO * noise, noise + STRONG_GENES))
-    if faint or strong > 1 or (strong == 1 and _beyond_neighbours(genes, directions[0]) >= UNEXPLAINED):
+    if faint or strong > 1 or (strong == 1 and _beyond_neighbours(genes, directions[0], df) >= UNEXPLAINED):
         return Spectrum(directions, variances, noise)
     return none
+
+
+def share_a_cause(genes: Floats, df: int) -> bool:
+    """Whether the first component of these rows of length one is clear, and no links account for it."""
+    directions, variances = _components(genes)
+    is_clear = variances[0] > CLEAR_RATIO * _edge(len(genes), df)
+    return bool(is_clear and _beyond_neighbours(genes, directions[0], df) >= UNEXPLAINED)
+
+
+def _edge(genes: int, df: int) -> float:
+    """The largest variance that unrelated genes would give, by Marchenko and Pastur."""
+    return (1 + np.sqrt(genes / df)) ** 2
 
 
 def _unit_rows(variables: Variables, rows: Ints) -> Floats:
@@ -93,27 +106,26 @@ def _components(genes: Floats) -> tuple[Floats, Floats]:
     return directions[real] / np.linalg.norm(directions[real], axis=1, keepdims=True), variances[real]
 
 
-def _beyond_neighbours(genes: Floats, direction: Floats) -> float:
+def _beyond_neighbours(genes: Floats, direction: Floats, df: int) -> float:
     """How far, as a mean z, a component's leading genes still follow it once their neighbours are known."""
-    loadings, samples = genes @ direction, genes.shape[1]
+    loadings = genes @ direction
     leading = np.argsort(-np.abs(loadings), kind="stable")[: max(_PROBES, len(genes) // 10)]
     component, scores = loadings @ genes, []
     for gene in leading[:: max(1, len(leading) // _PROBES)]:
         pair = np.array([genes[gene], component - loadings[gene] * genes[gene]])
-        known = _neighbours(genes, gene)
+        known = _neighbours(genes, gene, df)
         own, others = pair - pair @ known.T @ known
         lengths = max(np.linalg.norm(own) * np.linalg.norm(others), NEGLIGIBLE)
-        scores.append(np.sign(loadings[gene]) * np.sqrt(samples) * (own @ others) / lengths)
+        scores.append(np.sign(loadings[gene]) * np.sqrt(df) * (own @ others) / lengths)
     return float(np.mean(scores))
 
 
-def _neighbours(genes: Floats, gene: int) -> Floats:
+def _neighbours(genes: Floats, gene: int, df: int) -> Floats:
     """Orthonormal rows that span the genes that forward selection picks to explain this one."""
-    samples = genes.shape[1]
-    known, left, free = np.empty((0, samples)), genes[gene], np.ones(len(genes))
+    known, left, free = np.empty((0, genes.shape[1])), genes[gene], np.ones(len(genes))
     free[gene] = 0
-    enough = 1 - len(genes) ** (-2 / samples)  # the share of variance that the luckiest gene explains
-    while len(known) < min(_MOST_NEIGHBOURS, samples // 4):
+    enough = 1 - len(genes) ** (-2 / df)  # the share of variance that the luckiest gene explains
+    while len(known) < min(_MOST_NEIGHBOURS, df // 4):
         explained = (genes @ left) ** 2 / np.where(free > NEGLIGIBLE, free, np.inf)
         best = explained.argmax()
         if explained[best] <= enough * (left @ left):

@@ -99,6 +99,13 @@ def test_a_small_panel_shows_its_factors_and_noise_shows_none(size):
     assert not search(noise(240, 25).assign(t=error)).factors
 
 
+def test_a_targets_many_effects_are_no_hidden_factor():
+    genes, target = noise(200, 30), noise(200, 1, seed=5)["n0"]
+    genes.iloc[:, :10] += target.to_numpy()[:, None]
+    found = mbcore.blanket(genes.assign(t=target), "t")
+    assert (found.factors, sure(found)) == (0, set(genes.columns[:10]))
+
+
 @pytest.mark.parametrize("name, target", [("ecoli70", "lacZ"), ("arth150", "81")])
 def test_a_network_of_the_same_size_has_none(name, target):
     assert not mbcore.blanket(mbcore.example(name, n=200), target).factors

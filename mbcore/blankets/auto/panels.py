@@ -7,7 +7,7 @@ import numpy as np
 
 from mbcore.blankets.auto import constants
 from mbcore.core.progress import Progress
-from mbcore.data.factors import Spectrum, spectrum
+from mbcore.data.factors import Spectrum, share_a_cause, spectrum
 from mbcore.data.variables import Variables
 from mbcore.graphs.knowledge import Knowledge
 from mbcore.graphs.orders.checking import residuals
@@ -22,17 +22,20 @@ def tissue_spectrum(variables: Variables, progress: Progress) -> Spectrum:
     if len(strong.directions) or np.count_nonzero(whole.levels == 0) not in constants.PANEL_SIZES:
         return strong
     faint = spectrum(variables, faint=True)
-    return faint if len(faint.factors(whole.design.df)) and _is_tangled(whole, progress) else strong
+    if not len(faint.factors(df := whole.design.df)):
+        return strong
+    # The target is among these rows, so that its own effects do not pass for those of a hidden cause.
+    evidence = Measurements.of(whole.in_standard_order(), Worth(df + 1))
+    is_real = share_a_cause(evidence.rows, df) or _is_tangled(evidence, whole.levels == 0, progress)
+    return faint if is_real else strong
 
 
-def _is_tangled(variables: Variables, progress: Progress) -> bool:
+def _is_tangled(evidence: Measurements, is_gene: np.ndarray, progress: Progress) -> bool:
     """Whether the residuals of unlinked genes correlate more than chance allows, and by enough to matter."""
-    size, df = len(variables.names), variables.design.df
-    evidence = Measurements.of(variables.in_standard_order(), Worth(df + 1))
+    size, df = evidence.size, evidence.samples - 1
     arrows = OrderSearch(size, Knowledge(), size).run(evidence, progress).arrows
     left = residuals(evidence, arrows, evidence.rows)[evidence.starts[:-1]]
     left /= np.linalg.norm(left, axis=1, keepdims=True).clip(np.finfo(float).tiny)
-    is_gene = variables.levels == 0
     unlinked = np.outer(is_gene, is_gene)
     unlinked[tuple(np.sort(arrows, axis=1).T)] = False
     squares = np.square(left @ left.T)[np.triu(unlinked, 1)]
