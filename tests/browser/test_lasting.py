@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -53,6 +55,15 @@ def test_a_reload_returns_to_the_study_but_a_copied_address_does_not(visitor, br
     visitor.page.reload()
     visitor.click("Back to mine.csv")
     shows(visitor, answer)
+
+
+def test_an_upload_that_takes_a_while_does_not_inherit_the_examples_target(visitor, tmp_path):
+    counts = np.random.default_rng(0).poisson(50, (20_000, len(NAMES)))
+    genes = [f"ENSG{168453 + row:011}" for row in range(len(counts))]  # the first is HR, as in Alarm
+    pd.DataFrame(counts, genes, NAMES).to_csv(path := tmp_path / "genome.csv", index_label="gene")
+    visitor.open("Data").upload("source", path)
+    expect(visitor.answer).to_contain_text("genome.csv")
+    expect(visitor.settle().page.get_by_role("combobox", name="Target")).to_have_value("")
 
 
 def test_a_saved_study_opens_for_someone_else_as_it_was(visitor, browser, table):

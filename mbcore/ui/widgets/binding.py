@@ -39,8 +39,11 @@ def bound(
     key, takes = f"{name}-{keys.versions[name]}", inspect.signature(widget).parameters
 
     def changed() -> None:
-        keys.on_show[name] = st.session_state[key]
-        change(st.session_state[key])
+        nonlocal value
+        # While a page waits for a job, Streamlit reports a widget that has just left it as changed.
+        if st.session_state[key] != value:
+            keys.on_show[name] = value = st.session_state[key]
+            change(value)
 
     if clearable:  # only a widget without a default can be cleared, so its value is sent on every run
         st.session_state[key] = value
@@ -50,4 +53,5 @@ def bound(
         looks["index"] = options.index(value) if value in options else None
     else:
         looks["default" if "default" in takes else "value"] = value
-    return widget(label, key=key, on_change=changed, **looks)
+    value = widget(label, key=key, on_change=changed, **looks)
+    return value
