@@ -81,6 +81,15 @@ def test_choices_stay_while_their_columns_do_and_the_rest_are_named():
     assert "group and batch" in bare.remarks[0]
 
 
+def test_a_target_chosen_by_its_symbol_stays_though_the_file_has_ids():
+    ids = ["ENSG00000141510", "ENSG00000136997", "ENSG00000146648"]
+    frame = mbcore.example("ecoli70", n=24).frame.iloc[:, :3].set_axis(ids, axis=1).set_axis(SAMPLES)
+    source = [Upload("ids.csv", frame.T.to_csv(index_label="gene").encode())]
+    old = session_of(read(source=source).data, "TP53")
+    new = carried_over(old, Source(read(source=source, samples=sheet()).data, "new"))
+    assert (new.target, new.remarks) == ("TP53", [])
+
+
 def test_the_own_study_stays_aside_through_any_number_of_examples():
     own = session_of(read(source=table()).data)
     tab = Tab(own)

@@ -7,6 +7,7 @@ from mbcore.core.text import listing
 from mbcore.data.dataset import Dataset
 from mbcore.data.scale import guess_scale
 from mbcore.data.targets import Target
+from mbcore.genes.names import bundled_symbols
 from mbcore.ui.runtime.session import session, switch_to
 from mbcore.ui.runtime.state import Session, Source
 
@@ -28,7 +29,7 @@ def share_samples(first: Dataset, second: Dataset) -> bool:
 
 def carried_over(old: Session, source: Source) -> Session:
     before, data, choices = old.source.data, source.data, old.preparation
-    known = {*data.frame.columns, *data.symbols.values()}
+    known = {*data.frame.columns, *data.symbols.values(), *bundled_symbols(data).values()}
     dropped: list[str] = []
 
     def present(names: list[str]) -> list[str]:
