@@ -150,3 +150,22 @@ def test_a_pasted_list_of_candidates_is_among_the_saved_settings(open_link):
     app.text_area[0].set_value("bronc").run()
     assert app.session_state["tab"].session.controls["among_list"] == "bronc"
     assert "among_list" not in app.query_params
+
+
+@pytest.mark.parametrize(("target", "asked"), [("age", True), ("tissue", False)])
+def test_the_page_asks_before_a_patients_tumour_and_normal_tissue_are_averaged(open_link, target, asked):
+    patients = [*range(16), *range(8)]
+    facts = {
+        "patient": [f"P{number}" for number in patients],
+        "age": [40.5 + number for number in patients],
+        "tissue": ["tumour"] * 16 + ["normal"] * 8,
+    }
+    data = read(
+        source=table(), samples=[Upload("s.csv", pd.DataFrame(facts, SAMPLES).to_csv().encode())]
+    ).data
+    app = open_link("Data", Tab(session_of(data, target, PreparationChoices(individual="patient"))))
+    keep = [button for button in app.button if button.label == "Keep only tumour"]
+    assert bool(keep) == asked
+    if asked:
+        prepared = keep[0].click().run().session_state["tab"].session.analyses.data
+        assert prepared.frame.index.tolist() == SAMPLES[:16]

@@ -23,12 +23,7 @@ class _Accepted:
 
 
 def propose_leaving_out(source: Dataset, study: Study | None) -> None:
-    """Say which samples are left out, and offer any others that look wrong."""
-    if left_out := session().preparation.leave_out:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            said = f"Left out **{plain(listing(left_out))}**."
-            st.markdown(f":green[:material/check_circle:] {said}", width="content")
-            st.button("Put back", type="tertiary", on_click=set_preparation, args=("leave_out", []))
+    """Offer any samples that look wrong."""
     if study is None or study.public:  # an example is shown as it was published
         return
     found = jobs.run(

@@ -15,24 +15,26 @@ from mbcore.ui.widgets.binding import bound
 
 QUESTION = "Do several samples come from the same patient, donor or animal?"
 _WHY = "Such samples are alike. Allowing for that finds more real changes and fewer false ones."
+_MOST_KINDS = 5  # of sample, such as tumour and normal; a column with more is no such label
 
 
 @dataclass
 class _Proposal:
     declined: bool = False
+    averages: bool = False  # whether unlike samples of one individual may be averaged
 
     def decline(self) -> None:
         self.declined = True
 
+    def average(self) -> None:
+        self.averages = True
+
 
 def propose_individual(source: Dataset) -> None:
-    """Offer a column that looks like a patient id, or say which one is in use."""
+    """Offer a column that looks like a patient id."""
     current, proposal = session(), data_state(_Proposal)
     if chosen := current.preparation.individual:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            said = f"Samples with the same **{plain(chosen)}** count as coming from one individual."
-            st.markdown(f":green[:material/check_circle:] {said}", width="content")
-            st.button("Undo", type="tertiary", on_click=set_preparation, args=("individual", None))
+        _propose_one_kind(source, chosen)
         return
     in_use = {current.target_name, *current.preparation.adjust}
     likely = [name for name in likely_individuals(source) if name not in in_use]
@@ -51,6 +53,31 @@ def propose_individual(source: Dataset) -> None:
             args=("individual", name),
         )
         st.button("No", on_click=proposal.decline)
+
+
+def _propose_one_kind(source: Dataset, individual: str) -> None:
+    """A target such as survival is the same for a patient's tumour and normal tissue, so averages them."""
+    current, proposal = session(), data_state(_Proposal)
+    target, subset = current.target_name, current.preparation.subset
+    if proposal.averages or subset or target not in source.annotations:
+        return
+    sheet = source.frame[source.annotations]
+    mixed = (sheet.groupby(individual, observed=True).nunique() > 1).sum()
+    kinds = mixed[sheet.select_dtypes(exclude="number").columns.intersection(mixed.index)]
+    kinds = kinds[(kinds > 0) & (sheet[kinds.index].nunique() <= _MOST_KINDS)]
+    if mixed.get(target, 1) or kinds.empty:
+        return
+    name = str(kinds.idxmax())
+    commonest = str(sheet[name].mode()[0])
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key="proposal"):
+        st.markdown(
+            f"**Should samples that differ in {plain(name)} be averaged?**  \n"
+            f"For this target each individual counts once, and {kinds[name]:,} have more than one kind.",
+            width="stretch",
+        )
+        only = "subset", {name: [commonest]}
+        st.button(f"Keep only {plain(commonest)}", type="primary", on_click=set_preparation, args=only)
+        st.button("Average them", on_click=proposal.average)
 
 
 def individual_control(source: Dataset) -> None:

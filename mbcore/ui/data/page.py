@@ -6,6 +6,7 @@ from mbcore.data.dataset import Dataset
 from mbcore.ui.data.corrections import corrections
 from mbcore.ui.data.far_samples import propose_leaving_out
 from mbcore.ui.data.groups import groups_editor, propose_groups
+from mbcore.ui.data.in_force import choices_in_force
 from mbcore.ui.data.individuals import propose_individual
 from mbcore.ui.data.loading import current_request, load
 from mbcore.ui.data.overview import first_look, preview, summary, target_and_next_step
@@ -57,6 +58,8 @@ def _introduce(source: Dataset) -> Study | None:
     study = None
     summary(source)
     notes([*session().remarks, *source.notes])
+    with st.container(gap=None):
+        choices_in_force()
     propose_groups(source)
     propose_individual(source)
     with st.container(), refusals():
