@@ -46,7 +46,10 @@ class LockedModel:
                 f"None of the panel's genes ({listing(missing)}) is in {other.name}, whose genes are named "
                 f"like {listing(other.genes[:3])}. Give both cohorts their gene symbols."
             )
-        notes = self._gaps(values[present], missing, other.name) + self._repeats(values, present)
+        notes = self._gaps(values[present], missing, other.name)
+        if again := self.repeats(other):
+            flattered = f"The panel was built on {again:,} of these very samples, so the score flatters it."
+            notes.append(Caveat(flattered))
         numbers = np.flatnonzero(present & (self.terms["level"] == ""))
         if numbers.size and not self._same_scale(other):
             if len(other.frame) < _FEWEST_TO_RESCALE:
@@ -108,15 +111,14 @@ class LockedModel:
             notes.append(DataNote(f"Took {count(gaps, 'missing value')} to be average."))
         return notes
 
-    def _repeats(self, values: Floats, present: np.ndarray) -> list[Note]:
-        """Samples that built the panel, known by their values, since names such as s1 recur by chance."""
+    def repeats(self, other: Dataset) -> int:
+        """How many of its samples built the panel, by their values: names such as s1 recur by chance."""
+        values = self._values(other)
+        present = np.isfinite(values).any(axis=1)
         seen = {sample.tobytes() for sample in self.training[present].T.astype(np.float32)}
         if len(seen) < self.training.shape[1] or present.sum() < 2:  # the values do not tell samples apart
-            return []
-        again = sum(sample.tobytes() in seen for sample in values[present].T.astype(np.float32))
-        if not again:
-            return []
-        return [Caveat(f"The panel was built on {again:,} of these very samples, so the score flatters it.")]
+            return 0
+        return sum(sample.tobytes() in seen for sample in values[present].T.astype(np.float32))
 
 
 def column_named(other: Dataset, name: str, symbol: str) -> str | None:

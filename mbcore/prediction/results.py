@@ -76,10 +76,13 @@ class Validation(Scored):
         The name of the other data.
     missing : list of str
         The panel's genes that it lacks.
+    repeats : int
+        How many of its samples built the panel. With any, the test is not independent.
     """
 
     cohort: str
     missing: list[str]
+    repeats: int = 0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -202,6 +205,7 @@ class Panel(Scored):
             classes=self.classes,
             cohort=cohort.name,
             missing=missing,
+            repeats=self.model.repeats(cohort),
         )
 
     def _cohort(self, other: Dataset | pd.DataFrame, target: Target | None) -> Dataset:

@@ -12,6 +12,7 @@ import mbcore
 from mbcore import Contrast, DataError, Survival, panel
 from mbcore.data.design import Design
 from mbcore.data.targets.survival import FollowUp
+from mbcore.export.answers.panel import validation_sentence
 from mbcore.prediction.outcomes import QuantityOutcome
 from mbcore.prediction.scores import concordance_score
 from mbcore.prediction.selection import fit
@@ -172,7 +173,9 @@ def test_missing_genes_and_values_are_named(found):
 
 
 def test_the_first_cohort_again_is_pointed_out(found):
-    assert "120 of these very samples" in found.validate(cohort(0)).notes[0]
+    tested = found.validate(cohort(0))
+    assert "120 of these very samples" in tested.notes[0]
+    assert "no fair test, since 120 samples" in validation_sentence(tested)
 
 
 def test_a_cohort_may_name_its_target_and_classes_otherwise(found):

@@ -85,6 +85,9 @@ def with_validation(answer: Answer, tested: Validation, cohort: Dataset) -> Answ
 
 
 def validation_sentence(tested: Validation) -> str:
+    if tested.repeats:
+        shared = count(tested.repeats, "sample")
+        return f"{tested.cohort} is no fair test, since {shared} in it built the panel: {_score(tested)}."
     verdict = "holds up" if tested.beats_chance else "is not clearly better than guessing"
     return f"In the {count(tested.samples, 'sample')} of {tested.cohort} it {verdict}: {_score(tested)}."
 
