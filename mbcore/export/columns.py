@@ -41,7 +41,7 @@ COLUMNS: Columns = {
     "share": Column("Share", "How likely this gene is to be the one, if one of its group belongs.", SHARE),
     "programme": Column("Programme", "Many genes that move together."),
     "genes": Column("Genes"),
-    "explained": Column("Share of the target", "How much of its variation goes with this programme.", SHARE),
+    "explained": Column("Explains", "The share of the target's variation that goes with it.", SHARE),
     "follows": Column("Follows", "A sample annotation that the programme moves with."),
     "process": Column("Commonest process", "The Gene Ontology term that its genes share most."),
     "member": Column("Could replace", "The member that this gene resembles."),

@@ -24,6 +24,7 @@ _ROUND = 12  # members; a longer ring gives each a line of its own, or labels wo
 _LONG_RING_WIDTH = 1.3  # of its height
 _UPRIGHT = 0.65  # the width of a ring on a narrow screen, likewise
 _LINE = 30  # pixels
+MOST_COMPARED = 20  # genes
 
 
 def trusted_roles(result: Blanket) -> pd.DataFrame:
@@ -59,7 +60,7 @@ def blanket_figure(result: Blanket, true_members: list[str] | None = None) -> go
             hover[gene] += f", support {support:.0%}"
     for gene, group in result.groups[result.groups["group"].isin(result.members)].groupby("group"):
         if gene in captions:
-            captions[gene] = f"or {len(group) - 1} like it ({group['support'].iloc[0]:.0%})"
+            captions[gene] += f" or its group ({group['support'].iloc[0]:.0%})"
         hover[gene] += f"; one of {listing(group['gene'])}"
     missed = [gene for gene in true_members or () if gene not in nodes]
     nodes |= dict.fromkeys(missed, MISSED)
@@ -109,6 +110,8 @@ def agreement_figure(members: dict[str, list[str]]) -> go.Figure:
         columns=["x", "gene"],
     )
     votes = chosen["gene"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    votes = votes.head(MOST_COMPARED)
+    chosen = chosen[chosen["gene"].isin(votes.index)]
     dots = go.Scatter(
         x=chosen["x"],
         y=votes.index.get_indexer(chosen["gene"]),

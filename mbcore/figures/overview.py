@@ -27,6 +27,7 @@ def sample_map(components: Components, colour: pd.Series | None = None) -> go.Fi
         return go.Scatter(x=x[rows], y=y[rows], name=name, hovertext=hover[rows], **looks)
 
     rest, traces = np.ones(len(x), bool), []
+    legend = {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top"}
     if colour is not None and is_class(colour):
         for place, group in enumerate(_groups(colour).index):
             rows = (colour == group).to_numpy(bool, na_value=False)
@@ -35,13 +36,14 @@ def sample_map(components: Components, colour: pd.Series | None = None) -> go.Fi
     elif colour is not None:
         values = colour.to_numpy(float, na_value=np.nan)
         rest = ~np.isfinite(values)
-        traces.append(dots(~rest, "", color=values[~rest], colorscale="Viridis", colorbar={"thickness": 12}))
+        bar = {"thickness": 12, "title": {"text": _label(colour.name), "side": "right"}}
+        traces.append(dots(~rest, "", color=values[~rest], colorscale="Viridis", colorbar=bar))
+        legend = {}  # above the plot, clear of the bar
     if rest.any():
         traces.insert(0, dots(rest, "other or unknown" if traces else "", color=FAINT if traces else BLUE))
     titles = [
         f"Component {place} ({share:.0%} of variance)" for place, share in enumerate(components.shares, 1)
     ]
-    legend = {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top"}
     return figure(traces, HEIGHT, xaxis_title=titles[0], yaxis_title=titles[1], legend=legend, margin_t=10)
 
 

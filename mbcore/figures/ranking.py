@@ -32,7 +32,10 @@ def bars(
         kinds = ("Highest in " + table["highest"].astype("string")).fillna("Category").to_numpy(object)
     elif "correlation" in table:
         signs = [table["correlation"] >= 0, table["correlation"] < 0]
-        kinds = np.select(signs, ways or ("Rises with the target", "Falls as the target rises"), "Category")
+        up, down = ways or ("Rises with the target", "Falls as the target rises")
+        kinds = np.select(signs, [up, down], "Category")
+        as_in_volcano = {up: theme.RED, down: theme.BLUE, "Category": theme.GREY}
+        colours = [as_in_volcano[kind] for kind in sorted(set(kinds))]
     else:
         kinds = np.full(len(table), "")
     groups = [

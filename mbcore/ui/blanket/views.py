@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mbcore.blankets import Blanket, advice, blanket
+from mbcore.blankets.result import SURE
 from mbcore.core.methods.blankets import BLANKETS
 from mbcore.core.methods.rankers import RANKERS
 from mbcore.core.text import count, listing
@@ -14,6 +15,7 @@ from mbcore.evaluation.resampling import RESAMPLES
 from mbcore.export.answer import CAUTION, Answer, known_blanket, present
 from mbcore.export.answers.agreement import agreement_answer
 from mbcore.export.answers.blanket import leads_with_programmes, programme_figure
+from mbcore.figures.blanket import MOST_COMPARED
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import link_button, refusals
 from mbcore.ui.markdown import plain
@@ -25,8 +27,8 @@ from mbcore.ui.widgets.pathways import pathways
 from mbcore.ui.widgets.tables import answer_tables, table
 
 _MEANINGS = {
-    "Members": "are the likeliest direct genes. Follow up those at 80% or more first.",
-    "Groups": "are one finding each: the data cannot tell which of their genes it is.",
+    "Members": "are the likeliest direct genes. With under 80% support, a gene is only a lead.",
+    "Groups": "are one finding each. The support is the whole group's, whichever of its genes it is.",
     "Programmes": "are many genes that move together, and with the target. No one of them need act on it.",
     "Near misses": "have some support, but not enough to be listed.",
     "Stand-ins": "are so like a member that either could be the true one.",
@@ -43,7 +45,8 @@ def members(study: Study, options: dict[str, Any], heading: Any) -> None:
     notes([*found.notes, *id_notes(found.genes), _method_advice(study, found), CAUTION])
     if found.members and found.method == "auto":
         st.markdown(f"**Members** {_MEANINGS['Members']}")
-    answer_tables(answer, _MEANINGS)
+    has_sure_group = (found.groups["support"] >= SURE).any()  # the sentence names it
+    answer_tables(answer, _MEANINGS, "Groups" if has_sure_group else "")
     if len(found.programmes) and not leads_with_programmes(found):
         with st.expander("The genes that lead the programme"):
             chart(programme_figure(found, study.data), "programme", clickable=True)
@@ -85,7 +88,9 @@ def side_by_side(study: Study, options: dict[str, Any], heading: Any) -> None:
         f"{labels[found.method]} has the sidebar's settings and the others their defaults. Rankers keep "
         f"{count(len(found.members) or 5, 'gene')}."
     )
-    _draw(agreement_answer(blankets, study.data), heading, [how])
+    answer = agreement_answer(blankets, study.data)
+    cut = f"The chart has the first {MOST_COMPARED} genes of the table." * (len(answer.table) > MOST_COMPARED)
+    _draw(answer, heading, [how, cut])
     show_card(study, found)
 
 

@@ -62,7 +62,7 @@ def draw(study: Study, shown: Shown, cuts: Cuts) -> Answer:
         st.html(_ZOOM_LABELS, unsafe_allow_javascript=True)
     _key_to_the_picture(answer, large)
     notes(remarks)
-    if answer.only:
+    if answer.only and len(answer.table):
         pathways(study, "graph", {"The genes shown": answer.nodes})
     return replace(answer, figure=figure)
 
@@ -108,8 +108,8 @@ def _with_explained(study: Study, drawn: pd.DataFrame, centre: str, alpha: float
     if not near:
         return drawn
     st.markdown(
-        f"No link of {plain(centre)} held up. These genes are the most correlated with it: "
-        "click the dot on a line to see why."
+        f"These genes are the most correlated with {plain(centre)}. "
+        "Click the dot on a line to see why it did not hold up."
     )
     return pd.concat([drawn, pd.DataFrame({"source": centre, "target": near, "kind": "explained"})])
 

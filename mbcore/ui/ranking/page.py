@@ -95,6 +95,8 @@ def _draw(answer: Answer, lines: list[str]) -> None:
     shown = answer.table.filter(SHOWN)
     if "estimated" in shown and not shown["estimated"].any():
         shown = shown.drop(columns="estimated")
+    if "gain" in shown and shown["gain"].equals(shown.get("score")):
+        shown = shown.drop(columns="score")
     searchable_table(shown, "ranking", data=answer.data, columns=answer.columns)
 
 

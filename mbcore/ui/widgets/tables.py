@@ -39,8 +39,8 @@ def table(
     st.dataframe(rows, hide_index=True, key=f"table-{name}", column_config=config, placeholder="", **looks)
 
 
-def answer_tables(answer: Answer, meanings: Mapping[str, str] | None = None) -> None:
-    """Its table, and the others folded away, without their empty columns. `meanings` follow the titles."""
+def answer_tables(answer: Answer, meanings: Mapping[str, str] | None = None, unfolded: str = "") -> None:
+    """Its table, and the others folded away but one, without empty columns. `meanings` follow the titles."""
 
     def show(title: str, rows: pd.DataFrame) -> None:
         filled = rows.loc[:, (rows.notna() & (rows != "")).any()]
@@ -49,7 +49,7 @@ def answer_tables(answer: Answer, meanings: Mapping[str, str] | None = None) -> 
     if len(answer.table):
         show("Result", answer.table)
     for title, rows in answer.more.items():
-        with st.expander(f"**{title}** {(meanings or {}).get(title, '')}"):
+        with st.expander(f"**{title}** {(meanings or {}).get(title, '')}", title == unfolded):
             show(title, rows)
 
 
