@@ -2,7 +2,10 @@
 
 import sys
 
+import numpy as np
+
 import mbcore
+from mbcore.blankets.auto.regression import widened_products
 from mbcore.data.dataset import Dataset
 from mbcore.export.answer import present
 
@@ -21,6 +24,7 @@ def genes() -> None:
         mbcore.rank(data, target, "incd")
     followed = mbcore.prepare(mbcore.example("leukemia-relapse"), top=50)
     mbcore.differential(followed, str(followed.target))
+    widened_products(np.ones((1, 1)), np.ones((1, 1), np.float32))  # only a very large table reaches it
 
 
 def graphs() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mbcore.core.compute import CACHED, Floats, Ints, jit, spans
+from mbcore.core.compute import CACHED, Floats, Ints, in_threads, jit, spans
 from mbcore.core.internals import column_array
 from mbcore.core.memory import require_memory
 
@@ -46,8 +46,11 @@ def _copy_numbers(frame: pd.DataFrame, places: Ints, rows: Ints, values: Floats)
     rows = rows[np.argsort(places[rows])]  # reading in the table's own order is kinder to the cache
     plain = np.array([type(dtype) in _PLAIN for dtype in frame.dtypes.tolist()], bool)[places[rows]]
     numbers = rows[plain]
-    for part in spans(len(numbers), CACHED // max(len(frame), 1)):
+
+    def copy(part: slice) -> None:
         values[numbers[part]] = frame.take(places[numbers[part]], axis=1).to_numpy(float).T
+
+    in_threads(copy, spans(len(numbers), CACHED // max(len(frame), 1)))
     return rows[~plain]
 
 

@@ -87,7 +87,7 @@ def _correlations(variables: Variables, rows: list[Floats]) -> Floats:
 
 def _leading(variables: Variables, correlations: Floats) -> list[str]:
     """The genes that correlate with both a programme and the target, those closest to the target first."""
-    genes = np.setdiff1d(np.flatnonzero(variables.levels == 0), [variables.target_row])
+    genes = np.setdiff1d(np.flatnonzero(variables.levels == 0), [variables.target_row], assume_unique=True)
     correlations = correlations[genes]
     closeness = (np.abs(correlations).min(axis=1) * (correlations.prod(axis=1) > 0)).round(9)
     best = np.argsort(-closeness, kind="stable")[:MOST_GENES]

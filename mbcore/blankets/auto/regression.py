@@ -6,7 +6,7 @@ A category is a block of contrasts.
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,7 +17,7 @@ from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.families import MOST_PARENTS, Extend
 from mbcore.blankets.auto.fitting import CURVES, RIDGE, extend
 from mbcore.blankets.auto.model import Model
-from mbcore.core.compute import CACHED, Floats, Ints, in_threads, spans
+from mbcore.core.compute import CACHED, CORES, Floats, Ints, in_threads, jit, spans
 from mbcore.core.memory import LARGE_TABLE
 from mbcore.data.design import Design
 from mbcore.data.features import contrasts, measurements, unit
@@ -26,6 +26,7 @@ from mbcore.data.variables import Variables
 MOST_PAIRED = 1000  # genes whose every pair is tried as a product
 _NEVER = 1e9  # a cost
 _WORTH_THREADS = 2**23  # values
+_FEW_ROWS = 12  # with more, a matrix product repays a copy of the columns in double precision
 
 
 class Terms(NamedTuple):
@@ -98,7 +99,12 @@ class Regression(Model):
 
     def products(self, rows: Floats, bent: bool = False) -> Floats:
         """Of these rows with every column."""
-        return _by_blocks(lambda columns: rows @ columns.T, self.bent if bent else self.straight)
+        columns = self.bent if bent else self.straight
+        if columns.dtype == float or rows.size > _FEW_ROWS * columns.shape[1]:
+            return _by_blocks(lambda block: rows @ block.T, columns)
+        lines = np.ascontiguousarray(np.atleast_2d(rows))
+        found = in_threads(partial(widened_products, lines), np.array_split(columns, CORES))
+        return np.hstack(found).reshape(*rows.shape[:-1], -1)
 
     def link_costs(self) -> Floats:
         rivals = max(self.size, constants.FEWEST_RIVALS)
@@ -129,7 +135,7 @@ class Regression(Model):
 
     def partners(self, child: int, parents: list[int]) -> list[int]:
         left = self._split(child, parents)[1][0]
-        genes = np.setdiff1d(np.flatnonzero(self.widths == 1), [child])
+        genes = np.setdiff1d(np.flatnonzero(self.widths == 1), [child], assume_unique=True)
         # A factor of a product moves the child's spread, which says where to look when pairs are too many.
         spread = self.products(np.abs(left), bent=True)[self.starts[genes]].round(9)
         genes = genes[np.argsort(-spread, kind="stable")[:MOST_PAIRED]]
@@ -253,3 +259,16 @@ def _by_blocks(function: Callable[[Floats], Floats], rows: np.ndarray) -> Floats
         return function(rows.astype(float, copy=False))
     parts = spans(len(rows), max(CACHED // rows.shape[1], 128))
     return np.hstack(in_threads(lambda part: function(rows[part].astype(float, copy=False)), parts))
+
+
+@jit(fastmath={"reassoc", "contract"})
+def widened_products(rows: Floats, columns: np.ndarray) -> Floats:
+    """`rows @ columns.T` in double precision, from columns in single precision, which are read only once."""
+    products = np.empty((len(rows), len(columns)))
+    for column in range(len(columns)):
+        for row in range(len(rows)):
+            total = 0.0
+            for sample in range(columns.shape[1]):
+                total += rows[row, sample] * columns[column, sample]
+            products[row, column] = total
+    return products
