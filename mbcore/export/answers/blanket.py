@@ -48,7 +48,10 @@ def _blanket(result: Blanket, data: Dataset) -> Answer:
 
 
 def leads_with_programmes(result: Blanket) -> bool:
-    return len(result.programmes) > 0 and not (result.table["support"] >= SURE).any()
+    """Unless a member is sure, alone or with its group."""
+    groups = result.groups[result.groups["group"].isin(result.members)]
+    is_sure = (result.table["support"] >= SURE).any() or (groups["support"] >= SURE).any()
+    return len(result.programmes) > 0 and not is_sure
 
 
 def programme_table(result: Blanket, data: Dataset) -> pd.DataFrame:
