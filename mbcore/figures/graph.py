@@ -20,7 +20,7 @@ SMALL_GRAPH = 60  # nodes that are readable all at once
 MOST_MODULES, _TIES_OF_A_MODULE = 40, 2
 STATUSES = {
     "right": EdgeStyle("Right", theme.GREEN),
-    "unoriented": EdgeStyle("Right but for the arrow", theme.SKY),
+    "unoriented": EdgeStyle("Right, direction unproven", theme.SKY),
     "reversed": EdgeStyle("Reversed", theme.PINK, "dashdot"),
     "extra": EdgeStyle("Extra", theme.RED, "dash"),
     "missing": EdgeStyle("Missing", theme.GREY, "dot"),

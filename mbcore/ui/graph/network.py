@@ -139,7 +139,7 @@ def _say_score(score: GraphScore, in_part: bool) -> None:
     tally: pd.Series = score.edges["status"].value_counts()
     words = {
         "right": "right",
-        "unoriented": "right but for the arrow",
+        "unoriented": "right with an unproven direction",
         "reversed": "reversed",
         "extra": "extra",
         "missing": "missing",
@@ -147,7 +147,8 @@ def _say_score(score: GraphScore, in_part: bool) -> None:
     counts = ", ".join(f"{tally.get(status, 0):,} {word}" for status, word in words.items())
     meaning = (
         f"SHD, the number of errors, is {score.shd:,}. {score.tpr:.0%} of the true links were found (TPR), "
-        f"and {score.fpr:.2%} of the unlinked pairs were linked (FPR)."
+        f"and {score.fpr:.2%} of the unlinked pairs were linked (FPR). An unproven direction is that of "
+        "a true link with no arrow, or with a true one that no such data could settle."
     )
     among = ", among these genes" if in_part else ""
     st.markdown(f"**Against the known graph{among}:** {counts}.", help=meaning)
