@@ -62,7 +62,7 @@ def test_regression_evidence_is_wilks_lambda(term_cost, taken):
         gram + 1e-6 * np.eye(7),
         np.array([0, 2, 3, 4, 5]),
         terms,
-        (2.0, 1.0, term_cost),
+        (2.0, 1.0, term_cost, 3.5, 0.25),
         n,
         0,
         np.array([[1, 2]]),

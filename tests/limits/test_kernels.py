@@ -46,7 +46,8 @@ def test_regressions_of_any_width(classes, seed):
     gram += RIDGE * np.eye(len(gram))
 
     def score(child, parents):
-        return extend(gram, starts, terms, (1.0, 1.0, -1.0), 2000, child, parents)  # every term is taken
+        costs = 1.0, 1.0, -1.0, 3.5, 0.25  # every term is taken
+        return extend(gram, starts, terms, costs, 2000, child, parents)
 
     assert_order_of_parents_is_immaterial(score, size)
 

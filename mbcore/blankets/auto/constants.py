@@ -16,8 +16,8 @@ EXPECTED_PARENTS = 5.5  # of a measurement: a link's prior odds are this over th
 DISCRETE_PARENTS = 2  # the same for a category, whose table grows with each parent; ablated
 CURVE_COST = 3.0  # a curve or a product is a twentieth as likely as a straight link
 TERM_COST = CURVE_COST + 0.7  # and half as likely again once it is picked from among a family's several
-LUCKIEST = 3.5  # the best of a pool's candidates gains this much by chance: about the log of their number
-TIGHT_COST, TIGHT = 0.25, 0.01  # links cost this times -log of the variance left, down to this floor
+LUCKIEST = 3.5  # the best of a pool's candidates gains about the log of their number by chance; ablated
+TIGHT_COST, TIGHT = 0.25, 0.01  # links cost this times -log of the variance left, down to a floor; ablated
 HUMILITY = 0.85  # no regression is exactly right, so its evidence counts for a little less; ablated
 
 RARE = 30  # a class with fewer samples, and under a tenth of them, gets no curves or products as causes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbcore.blankets.auto.constants import LUCKIEST, TIGHT, TIGHT_COST
+from mbcore.blankets.auto.constants import TIGHT
 from mbcore.core.compute import Floats, Ints, jit
 
 CURVES = 3  # for each variable, beside its square
@@ -16,19 +16,19 @@ def extend(
     gram: Floats,
     starts: Ints,
     terms: Ints,
-    costs: tuple[float, float, float],
+    costs: tuple[float, float, float, float, float],
     samples: int,
     child: int,
     parents: Ints,
     ceiling: float = 0.0,
 ) -> Floats:
-    """As `model.Extend`. The costs are those of a link, of each further contrast, and of a curve or product.
+    """As `model.Extend`. The costs are of a link, a further contrast and a curve, then of luck and tightness.
 
     Each feature's gain is the log ratio of two variances: what the features so far leave of it, and what
     they and the child leave. That is Wilks's lambda, so a child of several columns needs nothing more.
     The gains of a category level off at its `ceiling`.
     """
-    link_cost, column_cost, term_cost = costs
+    link_cost, column_cost, term_cost, luckiest, tight_cost = costs
     size, most, width = len(terms), parents.shape[1] + 1, starts[child + 1] - starts[child]
     scores = np.empty((len(parents), size))
     room = starts[-1] + most * (most + CURVES)  # every column once, and a family's curves and products
@@ -74,7 +74,7 @@ def extend(
                         break
                     score -= cost
                 if step >= width:
-                    luck = (0.5 * width + LUCKIEST) * (step - 1) / (samples - 1 - step)
+                    luck = (0.5 * width + luckiest) * (step - 1) / (samples - 1 - step)
                     fit += 0.5 * (samples - 2) * np.log(free[pivot] / left[pivot])
                     score -= luck
                     if step < required:
@@ -85,7 +85,7 @@ def extend(
             score += levelled(fit, ceiling)
             # Links cost more in a tight cluster, where its members pass for one another. Like the
             # likelihood, this term is the same for all networks that data cannot tell apart.
-            scores[base, added] = score + TIGHT_COST * np.log(
+            scores[base, added] = score + tight_cost * np.log(
                 distinct * (unexplained + TIGHT) ** (members + 1)
             )
     return scores

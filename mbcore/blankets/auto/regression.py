@@ -160,7 +160,8 @@ class Regression(Model):
 
         def evidence(child: int, parents: Ints) -> Floats:
             # A product can single out the few samples of a rare class by luck.
-            costs = link_cost, self.column_cost, _NEVER if self.is_rare[pool[child]] else term_cost
+            curve_cost = _NEVER if self.is_rare[pool[child]] else term_cost
+            costs = link_cost, self.column_cost, curve_cost, constants.LUCKIEST, constants.TIGHT_COST
             entropy = self.entropies[pool[child]]
             ceiling = max(entropy - explained, RIDGE) if entropy else 0.0
             return constants.HUMILITY * extend(
