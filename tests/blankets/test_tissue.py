@@ -223,6 +223,15 @@ def test_the_leukaemia_example_leads_to_the_known_markers():
     assert {"ZYX", "CD33", data.resolve("M27891_at")} <= set(first)  # the last is CST3's probe
 
 
+@pytest.mark.parametrize("target", ["class", "ZYX", "CD33"])
+def test_a_gene_is_in_one_finding_at_most(target):
+    found = mbcore.blanket(mbcore.prepare(mbcore.example("leukemia")), target)
+    rivals = found.groups["gene"][found.groups["gene"] != found.groups["group"]]
+    named = pd.Series([*{*found.members, *found.groups["group"]}, *rivals, *found.near_misses["gene"]])
+    assert len(rivals)
+    assert named.is_unique
+
+
 def test_a_barely_detected_gene_is_no_sure_marker_of_kidney_tumours(shared):
     uploads = shared / "data" / "uploads"
     data = mbcore.read(uploads / "miRNA_HiSeq_gene.gz", samples=uploads / "KIRC_clinicalMatrix.gz")

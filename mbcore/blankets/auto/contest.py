@@ -5,6 +5,7 @@ however sure the likelihood is. So the contest is held again on reweighted sampl
 bootstrap.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from mbcore.blankets.auto.background import Background
 from mbcore.blankets.auto.fitting import RIDGE
 from mbcore.blankets.auto.tissue import Tissue
 from mbcore.core.compute import Floats, Ints
-from mbcore.data.design import orthonormal
+from mbcore.data.design import Design, group_means, orthonormal
+
+_MOST_BUNDLES = 500  # of units that share a weight; sums vary as much, and a tall table costs less
 
 
 class Contest(NamedTuple):
@@ -72,14 +75,27 @@ def _closest(model: Tissue, gene: int, apart_from: Ints) -> tuple[list[str], Flo
 def _gains(model: Tissue, background: Background, known: Floats, rows: Floats) -> Floats:
     """Weightings × rows: the evidence that each adds to the `known`. The first weighting is even."""
     design, basis = model.variables.design, orthonormal(background.whitened(known))
+
+    def beyond_known(these: Floats) -> Floats:
+        white = background.whitened(these)
+        return white - white @ basis.T @ basis
+
     target, rows = (
-        background.whitened(each) for each in (model.plain.rows([model.variables.target_row]), rows)
+        orthonormal(beyond_known(model.plain.rows([model.variables.target_row]))),
+        beyond_known(rows),
     )
-    target, rows = orthonormal(target - target @ basis.T @ basis), rows - rows @ basis.T @ basis
-    weights = np.random.default_rng(0).exponential(size=(constants.REWEIGHTINGS + 1, design.units.max() + 1))
-    weights[0] = 1
-    weights = weights[:, design.units]
-    explained = sum(np.square(weights * each @ rows.T) / (weights @ each**2)[:, None] for each in target)
-    shares = explained / (weights @ rows.T**2 + RIDGE)
+    weigh = _weigher(design)
+    explained = sum(weigh(each * rows) ** 2 / weigh(each[None] ** 2) for each in target)
+    shares = explained / (weigh(rows**2) + RIDGE)
     fit = -0.5 * (design.df - len(basis)) * np.log1p(-np.minimum(shares, 1 - RIDGE))
     return constants.HUMILITY * (fit - model.plain.column_cost * (len(target) - 1))
+
+
+def _weigher(design: Design) -> Callable[[Floats], Floats]:
+    """From rows × samples to their sums, weightings × rows. A unit's samples share a weight."""
+    random = np.random.default_rng(0)
+    bundles = (random.permutation(design.units.max() + 1) % _MOST_BUNDLES)[design.units]
+    weights = random.exponential(size=(1 + constants.REWEIGHTINGS, bundles.max() + 1))
+    weights[0] = 1
+    weights *= np.bincount(bundles)
+    return lambda rows: weights @ group_means(rows, bundles).T

@@ -23,19 +23,19 @@ def read_links(model: Tissue, pool: Ints, posterior: Posterior, alone: Floats) -
     likely = [rivals[0] for rivals, support in zip(places, held.mean(axis=0), strict=True) if support > 0.5]
     contests = [_contest(model, pool, posterior, rivals, likely) for rivals in places]
     chosen = best_overlap(held * [each.with_copies for each in contests])
+    leaders = {contests[place].genes[0] for place in chosen}
     members: list[Member] = []
     groups: list[GroupShare] = []
     chances: dict[str, float] = {}
     for place, (rivals, found) in enumerate(zip(places, contests, strict=True)):
         together = held[:, place].mean()
         support = min(linked[:, rivals[0]].mean() * found.own, found.wins[0])
-        group = _group(found, together)
+        group = _group(found, together, leaders | {each.gene for each in groups})
         as_a_whole = group[0].support if group else support
         is_member = place in chosen and as_a_whole >= constants.LEAST_SUPPORT
         if is_member:
             members.append(Member(found.genes[0], "neighbour", "", support))
-        is_new = {each.gene for each in groups}.isdisjoint(each.gene for each in group)
-        if is_new and (is_member or as_a_whole > 0.5):
+        if is_member or (as_a_whole > 0.5 and all(each.gene != found.genes[0] for each in groups)):
             groups += group
         for gene, chance in zip(found.genes, [support, *together * found.wins[1:]], strict=True):
             chances[gene] = max(chance, chances.get(gene, 0))
@@ -56,10 +56,11 @@ def _contest(
     return contest(model, pool[gene], causes, is_effect.sum() > is_cause.sum(), others)
 
 
-def _group(found: Contest, at_most: float) -> list[GroupShare]:
+def _group(found: Contest, at_most: float, taken: set[str]) -> list[GroupShare]:
     """The linked gene and its likeliest rivals, or nothing if it has none to speak of."""
-    rivals = 1 + np.argsort(-found.shares[1:].round(9), kind="stable")[: constants.LARGEST_GROUP - 1]
-    best = [0, *rivals[found.shares[rivals] >= constants.LEAST_SHARE]]
+    ranked = 1 + np.argsort(-found.shares[1:].round(9), kind="stable")
+    rivals = [each for each in ranked if found.shares[each] >= constants.LEAST_SHARE]
+    best = [0, *(each for each in rivals if found.genes[each] not in taken)][: constants.LARGEST_GROUP]
     total = found.shares[best].sum()
     return [
         GroupShare(found.genes[0], min(total, at_most), found.genes[each], found.shares[each] / total)
