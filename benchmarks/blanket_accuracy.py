@@ -1,6 +1,6 @@
 """How accurate the blanket methods are, against networks whose true blankets are known.
 
-python -m benchmarks.blanket_accuracy paper|gaussian|curved|shuffled [--tabu] [--seed S]
+python -m benchmarks.blanket_accuracy paper|gaussian|curved|shuffled [--tabu] [--match] [--seed S]
 python -m benchmarks.blanket_accuracy FILE...    # networks as .bif.gz, or as Gaussian .json
 """
 
@@ -128,7 +128,7 @@ def tabu(frame: pd.DataFrame) -> nx.DiGraph:
     return graph
 
 
-def compete(worlds: list[World], targets: int, seed: int, with_tabu: bool) -> None:
+def compete(worlds: list[World], targets: int, seed: int, with_tabu: bool, with_match: bool) -> None:
     settings = [f"{method} {alpha}" for method, alpha in RIVALS] + list(RANKERS)
     runs, claims = [], []
     for world in worlds:
@@ -153,8 +153,9 @@ def compete(worlds: list[World], targets: int, seed: int, with_tabu: bool) -> No
         sep="\n\n",
     )
     print(f"\nauto {cells['auto'].mean():.1f}; the best rival, {best}, {cells[best].mean():.1f}")
-    for size, needed in samples_to_match(worlds, best, by_size["auto"], targets, seed).items():
-        print(f"To match auto at n = {size}, it needs {needed}")
+    if with_match:
+        for size, needed in samples_to_match(worlds, best, by_size["auto"], targets, seed).items():
+            print(f"To match auto at n = {size}, it needs {needed}")
     members = pd.concat(claims)
     bands = pd.cut(members["support"], [0, 0.5, 0.8, 0.95, np.inf], right=False)
     calibration = members.groupby(bands, observed=True).agg(
@@ -214,6 +215,7 @@ def main() -> None:
     parser.add_argument("--targets", type=int, default=20, help="a network, or shuffles of a real set")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--tabu", action="store_true", help="also run bnlearn's tabu search")
+    parser.add_argument("--match", action="store_true", help="find how many samples the best rival needs")
     options = parser.parse_args()
     first = options.what[0]
     if first == "shuffled":
@@ -224,7 +226,7 @@ def main() -> None:
         worlds = [network(SHARED / "data" / "networks" / name) for name in GROUPS[first]]
     else:
         worlds = [network(Path(name)) for name in options.what]
-    return compete(worlds, options.targets, options.seed, options.tabu)
+    return compete(worlds, options.targets, options.seed, options.tabu, options.match)
 
 
 if __name__ == "__main__":
