@@ -2,6 +2,7 @@
 
 A network has strong principal components of its own, so the data's are only a first guess. Once the links
 are taken out, the residuals are unrelated but for the true factors. Guess and graph then refine each other.
+Weak factors wait until the strong ones have settled: most are the network's own, and once in, they stay.
 A factor is shrunk to the level of noise, not removed: among few genes, removing it would tie them together.
 """
 
@@ -20,7 +21,9 @@ from mbcore.graphs.orders.search import COOLING, ENOUGH, HOT, OrderSearch, round
 _FURTHER = 8  # times its last gain is the most that refining is expected to add
 _CLEAR = 1.1  # times the largest variance that unrelated residuals would give
 _ABSORBING = 80  # among so few variables, false links can take up a factor entirely
-_MOST_FACTORS, _MOST_ROUNDS = 50, 20
+_WEAK = 30  # times less variance than the strongest factor has
+_MOST_FACTORS, _MOST_ROUNDS, _STRONG_ROUNDS = 50, 24, 18
+_MOST_STEPS, _STEPPED = 8, 800  # between two rounds: steps, and steps times variables
 
 
 class Shrunk(NamedTuple):
@@ -42,32 +45,46 @@ def with_factors(
     whole: Measurements, search: OrderSearch, to_beat: float, progress: Progress
 ) -> Shrunk | None:
     """Run the search, estimating the factors afresh before each round. None if it cannot beat that score."""
-    shrunk, best = _shrunk(whole, whole.rows, first=True), -math.inf
+    shrunk = trial = _shrunk(whole, *_leading(whole.rows, whole.samples, _CLEAR), first=True)
+    best, strong_only = -math.inf, True
     for done in range(_MOST_ROUNDS):
-        if not shrunk.factors:
+        if not trial.factors:
             return None
-        search.round(shrunk.evidence, HOT, round_stage(progress, done))
-        score = search.score - shrunk.cost
-        if score + _FURTHER * (score - best) < to_beat:
-            return None
-        if score < best + ENOUGH * whole.size:
+        trial.evidence.prepare(Progress())
+        search.round(trial.evidence, HOT, round_stage(progress, done))
+        gain = search.score - trial.cost - best
+        if gain > 0:
+            shrunk, best = trial, search.score - trial.cost
+        stalled = gain < ENOUGH * whole.size or best + _FURTHER * gain < to_beat
+        if stalled and not strong_only:
             break
-        left = residuals(shrunk.evidence, search.arrows, shrunk.whole)
-        shrunk, best = _shrunk(whole, left, first=False), score
+        strong_only &= not stalled and done < _STRONG_ROUNDS
+        trial = _refitted(whole, shrunk, search.arrows, strong_only)
     search.round(shrunk.evidence, COOLING, round_stage(progress, done + 1))
     return shrunk if search.score - shrunk.cost > to_beat else None
 
 
-def _shrunk(whole: Measurements, left: Floats, first: bool) -> Shrunk:
+def _refitted(whole: Measurements, shrunk: Shrunk, arrows: Ints, strong_only: bool) -> Shrunk:
+    """The factors that these links leave. Among few variables they settle slowly, in many cheap steps."""
+    most = _MOST_FACTORS
+    for _ in range(max(1, min(_MOST_STEPS, _STEPPED // whole.size))):
+        left = residuals(shrunk.evidence, arrows, shrunk.whole)
+        variances, directions = _leading(left, whole.samples, _CLEAR)
+        if strong_only:
+            most = min(most, np.count_nonzero(variances > variances.max(initial=0) / _WEAK))
+        shrunk = _shrunk(whole, variances[:most], directions[:most], first=False)
+        most = shrunk.factors  # a step adds none, or chance ones would feed on themselves
+    return shrunk
+
+
+def _shrunk(whole: Measurements, variances: Floats, directions: Floats, first: bool) -> Shrunk:
     width, samples = len(whole.rows), whole.samples
-    variances, directions = _leading(left, samples, _CLEAR)
     # Residuals are scaled to their own noise. The data are not, so theirs is what the factors leave.
     noise = (width - variances.sum()) / (width - len(variances)) if first else 1.0
     kept = np.sqrt(max(noise, 0) * max(1, width / samples) / variances).clip(max=1)
     rows = whole.rows - (whole.rows @ directions.T * (1 - kept)) @ directions
     lengths = np.linalg.norm(rows, axis=1) / np.linalg.norm(whole.rows, axis=1)
     evidence = Measurements(rows / lengths[:, None], whole.starts, samples)
-    evidence.prepare(Progress())
     volume = np.log(lengths).sum() - np.log(kept).sum()
     cost = samples * volume + len(variances) * width * math.log(samples) / 2
     return Shrunk(evidence, whole.rows / lengths[:, None], len(variances), cost)
