@@ -48,6 +48,8 @@ def link_scores(rows: Floats, sources: Ints, df: int, progress: Progress) -> Flo
     scores = (1 - REGULATOR_WEIGHT) * _standard(ties, 0) + REGULATOR_WEIGHT * _standard(ties, 1)
     scores = _HALF_NORMAL_MEAN + _HALF_NORMAL_SPREAD * scores
     scores[: len(sources)] += np.log(chances.clip(_LEAST_CREDIT))
+    # Losers fade towards 0, in order. A long bar below it would read as strong repression.
+    np.exp(scores - 1, out=scores, where=scores < 1)
     scores[own] = -np.inf
     return scores[: len(sources)]
 

@@ -29,6 +29,7 @@ def test_it_sees_through_hidden_factors():
     frame, known = regulated(), {(f"g{k % 20}", f"g{20 + k}") for k in range(100)}
     table = regulators(frame, AMONG).table
     assert len(table) == 20 * 399 and table["score"].is_monotonic_decreasing
+    assert table["score"].min() > 0
     ours, plain = precisions(table, known)
     assert ours > 0.7 and plain < 0.3
     first = table.iloc[0]
