@@ -101,7 +101,7 @@ def factor_notes(factors: int, before: Variables, after: Variables) -> list[Note
         if (share := 1 - left / whole) > _MUCH_OF_THE_TARGET:
             notes.append(
                 Caveat(
-                    f"Those factors carry {share:.0%} of the variation in {before.outcome.name}, so it may "
+                    f"Hidden factors carry {share:.0%} of the variation in {before.outcome.name}, so it may "
                     "have few links of its own. The Markov blanket names the programmes that it follows."
                 )
             )
