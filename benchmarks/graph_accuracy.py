@@ -21,7 +21,7 @@ import mbcore
 from benchmarks.harness import remembered
 from mbcore.graphs import cpdag
 
-SEEDS = (21, 22, 23)
+SEEDS = range(21, 31)
 NETWORKS = {
     "asia": 5000,
     "sachs": 5000,
@@ -31,6 +31,7 @@ NETWORKS = {
     "pigs": 500,
     "link": 500,
 }
+CLOSE = ("asia", "sachs")  # every method makes so few errors that it takes more draws to rank them
 _TABU = """a <- commandArgs(TRUE)
 d <- read.csv(a[1], colClasses = "factor", check.names = FALSE, na.strings = "")
 write.csv(bnlearn::arcs(bnlearn::tabu(d[sapply(d, nlevels) > 1])), a[2], row.names = FALSE)"""
@@ -100,7 +101,7 @@ def tabu(name: str, seed: int) -> int:
 def tall() -> Iterator[Row]:
     for p, n in ((100, 200), (100, 1000), (250, 500), (1000, 2000)):
         for neighbours in (2, 4, 8):
-            for seed in SEEDS[: 1 if p == 1000 else None]:
+            for seed in SEEDS[: {100: 10, 250: 3, 1000: 1}[p]]:
                 ours, seconds = scored(auto, *simulated(p, n, neighbours, seed))
                 theirs, their_seconds = flop(p, n, neighbours, seed)
                 yield {
@@ -118,11 +119,13 @@ def wide_or_hidden() -> Iterator[Row]:
         (1000, 150, 4, 10),
         (100, 200, 4, 10),
         (100, 1000, 4, 10),
+        (100, 200, 8, 10),
+        (100, 1000, 8, 10),
         (250, 500, 2, 10),
         (250, 500, 8, 10),
     ]
     for p, n, neighbours, hidden in cases:
-        for seed in SEEDS:
+        for seed in SEEDS[:3]:
             data = simulated(p, n, neighbours, seed, hidden)
             ours, seconds = scored(auto, *data)
             yield {"case": (p, n, neighbours, hidden), "Auto": ours, "PC": scored(pc, *data)[0], "s": seconds}
@@ -130,7 +133,7 @@ def wide_or_hidden() -> Iterator[Row]:
 
 def discrete() -> Iterator[Row]:
     for name, samples in NETWORKS.items():
-        for seed in SEEDS[: 1 if samples == 500 else None]:
+        for seed in SEEDS[: 1 if samples == 500 else 10 if name in CLOSE else 3]:
             data = mbcore.example(name, n=samples, seed=seed)
             (ours, seconds), theirs = (scored(learn, data.frame, data.truth) for learn in (auto, pc))
             yield {"case": name, "Auto": ours, "PC": theirs[0], "tabu": tabu(name, seed), "s": seconds}

@@ -32,8 +32,9 @@ def everyone_else(size):
     return make_pools(members, np.zeros(size, np.int64))
 
 
-def confounded(genes, samples, factors):
-    data, random = example("random", p=genes, n=samples, neighbours=2, seed=5), np.random.default_rng(5)
+def confounded(genes, samples, factors, neighbours=2):
+    data = example("random", p=genes, n=samples, neighbours=neighbours, seed=5)
+    random = np.random.default_rng(5)
     hidden = random.standard_normal((samples, factors)) @ random.standard_normal((factors, genes))
     return data, data.frame / data.frame.std() + hidden / np.sqrt(factors)
 
@@ -114,6 +115,12 @@ def test_hidden_factors_are_removed_unless_asked_not_to(genes, samples):
     found, kept = graph(table), graph(table, remove_factors=False)
     assert found.factors >= 3 and "hidden factors" in " ".join(found.notes) and kept.factors == 0
     assert errors(found, data) < 0.5 * min(errors(kept, data), errors(pc(table), data))
+
+
+def test_a_dense_networks_own_components_do_not_pass_for_factors():
+    data, table = confounded(100, 500, 10, neighbours=8)
+    found = graph(table)
+    assert found.factors <= 11 and errors(found, data) < 0.5 * len(data.truth.edges)
 
 
 def test_replicated_samples_of_a_tissue_count_for_less_and_a_factor_that_carries_the_target_is_named():
