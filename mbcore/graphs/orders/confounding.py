@@ -71,7 +71,7 @@ def _refitted(whole: Measurements, shrunk: Shrunk, arrows: Ints, strong_only: bo
         left = residuals(shrunk.evidence, arrows, shrunk.whole)
         variances, directions = _leading(left, whole.samples, _CLEAR)
         if strong_only:
-            most = min(most, np.count_nonzero(variances > variances.max(initial=0) / _WEAK))
+            most = min(most, int(np.sum(variances > variances.max(initial=0) / _WEAK)))
         shrunk = _shrunk(whole, variances[:most], directions[:most], first=False)
         most = shrunk.factors  # a step adds none, or chance ones would feed on themselves
     return shrunk
