@@ -15,7 +15,9 @@ from mbcore.data.variables import Variables
 # Random networks of up to four neighbours a gene stay under 12 genes' worth; 300 genes of a tissue exceed 20.
 STRONG_RATIO, STRONG_GENES = 1.5, 20
 UNEXPLAINED = 0.6  # the mean z of `_beyond_neighbours`: under 0.5 in networks, over 1.5 for a lone factor
-CLEAR_RATIO = 2.2  # below it a network's weak links go unfound, and so leave a component unexplained
+# Below this ratio to noise, or this share of all variance, a network's weak and curved links leave a
+# component unexplained too.
+CLEAR_RATIO, CLEAR_SHARE = 2.2, 0.1
 MOST_COMPONENTS = 300
 _MOST_EXACT = 1500  # samples or genes; beyond it the components are found by random projection
 _PROBES, _MOST_NEIGHBOURS = 40, 15
@@ -70,7 +72,7 @@ def spectrum(variables: Variables, faint: bool = False) -> Spectrum:
 def share_a_cause(genes: Floats, df: int) -> bool:
     """Whether the first component of these rows of length one is clear, and no links account for it."""
     directions, variances = _components(genes)
-    is_clear = variances[0] > CLEAR_RATIO * _edge(len(genes), df)
+    is_clear = variances[0] > max(CLEAR_RATIO * _edge(len(genes), df), CLEAR_SHARE * len(genes))
     return bool(is_clear and _beyond_neighbours(genes, directions[0], df) >= UNEXPLAINED)
 
 
