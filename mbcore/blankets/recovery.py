@@ -87,7 +87,7 @@ def blanket(
         variables = variables.in_standard_order()  # as it would itself, but here the old order is freed
     found = blanket_by(declared, variables, settings, progress or Progress())
     found.notes.extend(unused)
-    if method == "auto" or not found.members or signal(pose(variables)) <= FALSE_ALARMS:
+    if method == "auto" or not found.members or signal(pose(variables), FALSE_ALARMS) <= FALSE_ALARMS:
         return found
     found.notes.append(
         Caveat(

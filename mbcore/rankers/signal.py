@@ -16,8 +16,11 @@ from mbcore.rankers.problem import Problem
 _TESTED = 12  # genes for each kind of trend
 
 
-def signal(problem: Problem) -> float:
-    """The p-value for the hypothesis that the target is independent of every gene."""
+def signal(problem: Problem, enough: float = 0.0) -> float:
+    """The p-value for the hypothesis that the target is independent of every gene.
+
+    The tests stop once it is as small as `enough`.
+    """
     design = problem.design
     target_terms = _terms(problem.target, problem.is_class, design)
     target_normals = _normals(problem.target, design, seed=0)
@@ -34,6 +37,8 @@ def signal(problem: Problem) -> float:
             _f_test(target_normals, _terms(values, is_category, design), design.df),
             _f_test(normals, target_terms, design.df),
         )
+        if 2 * problem.genes * smallest <= enough:
+            break
     return min(1.0, 2 * problem.genes * smallest)
 
 
