@@ -8,29 +8,14 @@ import pandas as pd
 
 import mbcore
 from benchmarks.reproduce.publishing import DATA, Setup, draw, p_value, publish
-from mbcore.core.progress import Progress
 from mbcore.data.dataset import Dataset
-from mbcore.evaluation.selection import Selector, label
+from mbcore.evaluation.selection import label
 from mbcore.evaluation.summaries import intervals, paired_p
 from mbcore.figures.experiments import curves
 
-SIZES = (25, 50, 100, 200, 300, 400, 500)
+SIZES = (25, 100)  # and then all the samples
 MOST_REGULATORS = 60
-
-
-def by_support(data: Dataset, target: str) -> list[str]:
-    """`auto`'s members and near misses by support. The other genes follow by correlation."""
-    found = mbcore.blanket(data, target)
-    supported = pd.concat([found.table, found.near_misses]).sort_values(
-        "support", ascending=False, kind="stable"
-    )
-    return list(
-        dict.fromkeys([*supported["gene"], *Selector("correlation", {})(data, target, None, Progress())])
-    )
-
-
-FAST = {name: name for name in ("exccd", "excd", "incd", "correlation")}
-SLOW = {"trees": "trees", "auto": by_support}
+METHODS = {name: name for name in ("exccd", "excd", "incd", "correlation")}
 
 
 @dataclass(frozen=True)
@@ -71,40 +56,25 @@ STUDIES = (
 
 
 def regulators(setup: Setup) -> None:
-    panels, ranks, recalls, tests = {}, {}, {}, {}
+    panels, ranks, recalls = {}, {}, {}
     for study in STUDIES:
         data, known = study.load()
         samples = len(data.frame)
         sizes = [size for size in SIZES if size < 0.9 * samples]
-        options = {"repeats": setup.repeats or 1}
         known = {mbcore.Quantity(target): genes for target, genes in known.items()}
-        runs = pd.concat(
-            [
-                setup.compare(data, known, FAST, sizes, **options).table,
-                setup.compare(data, known, FAST | SLOW, [samples], **options).table,
-            ]
-        )
-        panels[study.title] = curves(
-            intervals(runs, ["method", "samples"], "mean_rank"), FAST | SLOW, (1, None)
-        )
+        runs = setup.compare(data, known, METHODS, [*sizes, samples], repeats=setup.repeats or 1).table
+        panels[study.title] = curves(intervals(runs, ["method", "samples"], "mean_rank"), METHODS, (1, None))
         whole = runs[runs["samples"] == samples]
         row = f"{study.title}, {samples} × {len(data.genes):,}, {len(known)} regulators"
         ranks[row] = dict(_marked(whole, "mean_rank"))
         recalls[row] = dict(_marked(whole, "recall"))
-        wide = runs.pivot_table("mean_rank", ["samples", "target"], "method")
-        for size in (sizes[0], sizes[2] if len(sizes) > 2 else sizes[1], samples):
-            gaps = {other: (wide["exccd"] - wide[other]).loc[size] for other in ("excd", "incd")}
-            tests[study.title, size] = {
-                heading: cell
-                for other, gap in gaps.items()
-                for heading, cell in {
-                    f"ExcCD − {label(other)}": f"{gap.mean():+.1f}",
-                    f"p against {label(other)}": p_value(paired_p(gap, "t")),
-                }.items()
-            }
+        wide = whole.pivot_table("mean_rank", "target", "method")
+        for other in ("excd", "incd"):
+            ranks[row][f"p, ExcCD against {label(other)}"] = p_value(
+                paired_p(wide["exccd"] - wide[other], "t")
+            )
     publish("regulators-rank", pd.DataFrame(ranks).T.rename_axis("Data"))
     publish("regulators-recall", pd.DataFrame(recalls).T.rename_axis("Data"))
-    publish("regulators-tests", pd.DataFrame(tests).T.rename_axis(["Data", "n"]))
     axis = {"title": "Samples", "type": "log", "tickvals": (25, 50, 100, 200, 500)}
     draw("regulators", panels, axis, {"title": "Mean rank"})
 
