@@ -25,6 +25,7 @@ _MOST_EXACT, _MOST_KEPT = 4000, 23_000
 _SINGLE_SINGULAR = 1e-4  # a smaller share of the variance is rounding error in single precision
 _BLOCK = 256  # variables to a task
 _SCREENED_CHILDREN = 3
+_HOPELESS, _HOPELESS_PER_SAMPLE = 100.0, 0.4  # with much less, a dense graph sometimes sticks
 
 Scorer = tuple[Grams, None] | tuple[None, Tables]
 
@@ -32,6 +33,7 @@ Scorer = tuple[Grams, None] | tuple[None, Tables]
 class Evidence(ABC):
     size: int
     cells: int  # how many scored families are worth remembering for each variable
+    hopeless = np.inf  # a move that has lost this much log evidence is followed no further
 
     @abstractmethod
     def pools(self, owners: Ints, ties: Ties, slots: int) -> Ints:
@@ -58,12 +60,13 @@ class Evidence(ABC):
 class Measurements(Evidence):
     """Rows of length one or less: a row for a number, and several for a category."""
 
-    cells = 64
+    cells = 256
 
     def __init__(self, rows: Floats, starts: Ints, samples: int) -> None:
         self.rows, self.starts, self.samples, self.size = rows, starts, samples, len(starts) - 1
         self.table: NDArray[np.float32] = np.empty((0, 0), np.float32)
         self.exact: Floats = np.empty((0, 0))
+        self.hopeless = max(_HOPELESS, _HOPELESS_PER_SAMPLE * samples)
 
     @classmethod
     def of(cls, variables: Variables, worth: Worth) -> "Measurements":

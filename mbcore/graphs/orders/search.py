@@ -74,7 +74,7 @@ class OrderSearch:
             order = settled(*problem, places, order.parents)
             for movers in np.array_split(self.random.permutation(size), 1 + size // _MOVES_AT_ONCE):
                 progress.report(done / len(heats), message)
-                sweep(*problem, order, movers, heat, self.random.random(len(movers)))
+                sweep(*problem, order, movers, heat, self.random.random(len(movers)), evidence.hopeless)
         self.places, self.parents, self.arrows = (
             order.places,
             order.parents,

@@ -69,6 +69,7 @@ def sweep(
     movers: Ints,
     heat: float,
     draws: Floats,
+    hopeless: float,
 ) -> None:
     """Give each mover a new place, drawn with chance in proportion to exp(score / heat)."""
     most = np.diff(pools.starts).max() + 2
@@ -90,7 +91,7 @@ def sweep(
 
         for step in (1, -1):
             gap, allowed = here, earlier[mover]
-            while 0 <= gap + step <= count:
+            while 0 <= gap + step <= count and totals[gap] > -hopeless:
                 passed = min(gap, gap + step)
                 other, slot, slot_back = contacts[passed, 0], contacts[passed, 1], contacts[passed, 2]
                 bit, bit_back = _bit(slot), _bit(slot_back)
