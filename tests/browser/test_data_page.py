@@ -65,7 +65,9 @@ def test_the_target_is_found_among_many_genes_in_pasted_text(visitor):
     visitor.open("Data").page.get_by_text("paste a table").click()
     visitor.click("Paste", role="radio")
     rows = "".join(f"gene{n}x\t1.5\t{n}\t3\t{n % 7}\n" for n in range(2500))
-    visitor.page.get_by_role("textbox", name="Cells copied").fill("gene\ts1\ts2\ts3\ts4\n" + rows)
+    visitor.context.grant_permissions(["clipboard-write"])  # `fill` takes a minute over so many lines
+    visitor.page.evaluate("text => navigator.clipboard.writeText(text)", "gene\ts1\ts2\ts3\ts4\n" + rows)
+    visitor.page.get_by_role("textbox", name="Cells copied").press("ControlOrMeta+v")
     visitor.click("Read this table")
     visitor.choose("Target", "2345X").click("gene2345x")
     expect(visitor.page.get_by_role("combobox", name="Target")).to_have_value("gene2345x")
