@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from mbcore.blankets.auto.constants import FALSE_ALARMS
@@ -87,15 +88,23 @@ def blanket(
         variables = variables.in_standard_order()  # as it would itself, but here the old order is freed
     found = blanket_by(declared, variables, settings, progress or Progress())
     found.notes.extend(unused)
-    if method == "auto" or not found.members or signal(pose(variables), FALSE_ALARMS) <= FALSE_ALARMS:
+    if method == "auto" or not found.members or _beat_chance(found.members, variables):
         return found
     found.notes.append(
         Caveat(
-            f"Shuffled targets do as well: no gene follows {found.target} more closely than the luckiest "
-            f"would by chance. {declared.label} names members for pure noise too, so do not rely on these."
+            f"Shuffled targets do as well: no member follows {found.target} more closely than the luckiest "
+            f"gene would by chance. {declared.label} names members for pure noise too, so do not trust these."
         )
     )
     return replace(found, like_noise=True)
+
+
+def _beat_chance(members: list[str], variables: Variables) -> bool:
+    """Whether some member follows the target more closely than the luckiest of all the genes would."""
+    keep = np.zeros(len(variables.names), bool)
+    keep[[variables.target_row, *(variables.position[gene] for gene in members)]] = True
+    level = FALSE_ALARMS * len(members) / (len(variables.names) - 1)
+    return signal(pose(variables.only(keep)), level) <= level
 
 
 def blanket_by(

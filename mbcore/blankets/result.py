@@ -37,7 +37,7 @@ class Blanket(Result):
     factors : int
         How many hidden factors were allowed for. Only `auto` does so, or gives groups and programmes.
     like_noise : bool
-        True if the method names members though no gene follows the target more closely than chance allows.
+        True if the method names members though none follows the target more closely than chance allows.
     """
 
     table: pd.DataFrame
