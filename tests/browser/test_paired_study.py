@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +25,7 @@ def files(tmp_path):
 
 def test_one_click_declares_the_donors_and_reveals_the_paired_effect(visitor, files):
     table, sheet = files
-    assert "gene7" not in mbcore.blanket(mbcore.prepare(mbcore.read(table, samples=sheet)), "drug").members
+    assert not mbcore.differential(mbcore.prepare(mbcore.read(table, samples=sheet)), "drug").genes()
 
     visitor.open("Data").upload("source", table).upload("samples", sheet).choose("Target", "drug")
     proposal = visitor.page.locator(".st-key-proposal")
@@ -31,6 +33,8 @@ def test_one_click_declares_the_donors_and_reveals_the_paired_effect(visitor, fi
     expect(proposal).to_be_in_viewport()
     visitor.click("Yes, group by Donor ID")
     expect(proposal).to_have_count(0)
+    visitor.go("Ranked genes").click("Volcano plot", role="radio")
+    expect(visitor.answer).to_contain_text(re.compile(r"[1-9] up"))
     expect(visitor.go("Markov blanket").answer).to_contain_text("gene7")
     expect(visitor.page.get_by_text("compared within each Donor ID")).to_be_visible()
 
