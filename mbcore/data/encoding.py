@@ -17,10 +17,11 @@ from mbcore.core.notes import Caveat, DataNote, Note
 from mbcore.core.text import count, listing
 from mbcore.data import repeats
 from mbcore.data.dataset import Dataset, as_dataset
-from mbcore.data.design import Design, Untestable, varies_within
+from mbcore.data.design import Design, Untestable, group_means, varies_within
 from mbcore.data.equivalents import equivalent_rows
 from mbcore.data.numeric import as_rows, fill_gaps, recode, survey
 from mbcore.data.targets import Target, as_target
+from mbcore.data.targets.labels import names_a_reference
 from mbcore.data.variables import Variables
 
 MOST_MISSING = 0.5
@@ -123,9 +124,28 @@ def _one_observation_each(variables: Variables) -> Variables:
         how += f" Where a {name} has several classes the rarest is used, without {count(left_out, 'sample')}."
         variables = _of_samples(variables, np.flatnonzero(plan.kept))
     if (observations := int(plan.observations.max()) + 1) < variables.samples:
+        if not plan.within:
+            _require_alike(variables, plan.observations)
         how += f" Repeats were averaged, which turned {variables.samples:,} samples into {observations:,}."
         variables = _averaged(variables, plan.observations)
     return _cleaned(_noted(variables, how))
+
+
+def _require_alike(variables: Variables, groups: Ints) -> None:
+    """Normal tissue or a control, which only some individuals have, would dilute just their averages."""
+    dataset = variables.dataset
+    for name, column in dataset.frame[dataset.annotations].select_dtypes(exclude="number").items():
+        references = [label for label in column.dropna().unique() if names_a_reference(label)]
+        is_reference = column.isin(references)
+        kinds = np.array([is_reference, ~is_reference & column.notna()], float)[:, variables.rows]
+        has_reference, has_other = group_means(kinds, groups) > 0
+        mixed = np.count_nonzero(has_reference & has_other)
+        if mixed and (has_other & ~has_reference).any() and variables.design.residuals(kinds[:1]).any():
+            raise DataError(
+                f"Each {dataset.individual} counts once here, but for {mixed:,} of them that would average "
+                f"{listing(map(str, references), 2)} with other kinds of sample. Prepare the data with only "
+                f"one kind of {name}, or adjust for {name}."
+            )
 
 
 def _averaged(variables: Variables, groups: Ints) -> Variables:

@@ -123,3 +123,18 @@ def test_a_gene_in_the_airway_study_has_its_paired_p_value(shared):
     data = mbcore.read(uploads / "counts_data.csv", samples=uploads / "sample_info.csv")
     found = association(mbcore.prepare(data, adjust="cellLine"), "CACNB2", "dexamethasone")
     assert 1e-6 < found.p_value < 1e-4
+
+
+def test_normal_tissue_that_only_some_patients_have_is_not_averaged_in():
+    data = paired(12)
+    frame = data.frame.assign(tissue=["tumour", "normal"] * 12, age=40.5 + data.frame["donor"])
+
+    def samples(rows, **options):
+        study = mbcore.Dataset(frame.iloc[rows], data.genes, scale="logged values")
+        return encode(mbcore.prepare(study, "age", individual="donor", **options), "age").samples
+
+    some = np.r_[:12, 12:24:2]
+    with pytest.raises(mbcore.DataError, match="for 6 of them that would average normal"):
+        samples(some)
+    assert samples(some, subset={"tissue": ["tumour"]}) == samples(some, adjust=["tissue"]) == 12
+    assert samples(np.arange(24)) == 12  # the same mix in everyone

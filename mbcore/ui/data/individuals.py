@@ -21,13 +21,9 @@ _MOST_KINDS = 5  # of sample, such as tumour and normal; a column with more is n
 @dataclass
 class _Proposal:
     declined: bool = False
-    averages: bool = False  # whether unlike samples of one individual may be averaged
 
     def decline(self) -> None:
         self.declined = True
-
-    def average(self) -> None:
-        self.averages = True
 
 
 def propose_individual(source: Dataset) -> None:
@@ -57,15 +53,15 @@ def propose_individual(source: Dataset) -> None:
 
 def _propose_one_kind(source: Dataset, individual: str) -> None:
     """A target such as survival is the same for a patient's tumour and normal tissue, so averages them."""
-    current, proposal = session(), data_state(_Proposal)
-    target, subset = current.target_name, current.preparation.subset
-    if proposal.averages or subset or target not in source.annotations:
+    current = session()
+    target, choices = current.target_name, current.preparation
+    if choices.subset or target not in source.annotations:
         return
     sheet = source.frame[source.annotations]
     mixed = (sheet.groupby(individual, observed=True).nunique() > 1).sum()
     kinds = mixed[sheet.select_dtypes(exclude="number").columns.intersection(mixed.index)]
     kinds = kinds[(kinds > 0) & (sheet[kinds.index].nunique() <= _MOST_KINDS)]
-    if mixed.get(target, 1) or kinds.empty:
+    if mixed.get(target, 1) or kinds.empty or kinds.index.isin(choices.adjust).any():
         return
     name = str(kinds.idxmax())
     commonest = str(sheet[name].mode()[0])
@@ -77,7 +73,7 @@ def _propose_one_kind(source: Dataset, individual: str) -> None:
         )
         only = "subset", {name: [commonest]}
         st.button(f"Keep only {plain(commonest)}", type="primary", on_click=set_preparation, args=only)
-        st.button("Average them", on_click=proposal.average)
+        st.button("Adjust and average", on_click=set_preparation, args=("adjust", [*choices.adjust, name]))
 
 
 def individual_control(source: Dataset) -> None:
