@@ -9,7 +9,7 @@ from mbcore.blankets.auto.groups import best_overlap, interchangeable
 from mbcore.blankets.auto.posterior import Posterior
 from mbcore.blankets.auto.reading import near_misses
 from mbcore.blankets.auto.tissue import Tissue
-from mbcore.blankets.result import Finding, GroupShare, Member
+from mbcore.blankets.result import SURE, Finding, GroupShare, Member
 from mbcore.core.compute import Floats, Ints
 
 
@@ -32,10 +32,11 @@ def read_links(model: Tissue, pool: Ints, posterior: Posterior, alone: Floats) -
         support = min(linked[:, rivals[0]].mean() * found.own, found.wins[0])
         group = _group(found, together, leaders | {each.gene for each in groups})
         as_a_whole = group[0].support if group else support
-        is_member = place in chosen and as_a_whole >= constants.LEAST_SUPPORT
+        is_new = all(each.gene != found.genes[0] for each in groups)
+        is_member = is_new and as_a_whole >= (constants.LEAST_SUPPORT if place in chosen else SURE)
         if is_member:
             members.append(Member(found.genes[0], "neighbour", "", support))
-        if is_member or (as_a_whole > 0.5 and all(each.gene != found.genes[0] for each in groups)):
+        if is_member or (is_new and as_a_whole > 0.5):
             groups += group
         for gene, chance in zip(found.genes, [support, *together * found.wins[1:]], strict=True):
             chances[gene] = max(chance, chances.get(gene, 0))
