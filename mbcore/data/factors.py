@@ -18,6 +18,7 @@ UNEXPLAINED = 0.6  # the mean z of `_beyond_neighbours`: under 0.5 in networks, 
 # Below this ratio to noise, or this share of all variance, a network's weak and curved links leave a
 # component unexplained too.
 CLEAR_RATIO, CLEAR_SHARE = 2.2, 0.1
+HUB = 0.9  # a variable that follows a component this closely may be its cause
 MOST_COMPONENTS = 300
 _MOST_EXACT = 1500  # samples or genes; beyond it the components are found by random projection
 _PROBES, _MOST_NEIGHBOURS = 40, 15
@@ -73,7 +74,8 @@ def share_a_cause(genes: Floats, df: int) -> bool:
     """Whether the first component of these rows of length one is clear, and no links account for it."""
     directions, variances = _components(genes)
     is_clear = variances[0] > max(CLEAR_RATIO * _edge(len(genes), df), CLEAR_SHARE * len(genes))
-    return bool(is_clear and _beyond_neighbours(genes, directions[0], df) >= UNEXPLAINED)
+    is_measured = np.abs(genes @ directions[0]).max() > HUB
+    return bool(is_clear and not is_measured and _beyond_neighbours(genes, directions[0], df) >= UNEXPLAINED)
 
 
 def _edge(genes: int, df: int) -> float:
