@@ -1,6 +1,6 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from threading import Event
 
 import networkx as nx
 import numpy as np
@@ -81,12 +81,12 @@ def test_the_verdict_calls_a_lead_only_when_there_is_one(data):
 
 def test_a_cancel_keeps_the_draws_that_every_method_finished(data):
     progress = Progress()
-    calls, seen_by_the_caller = iter(range(1000)), Event()
-    progress.rest = lambda: progress.message.startswith("run 7") and seen_by_the_caller.set()
+    calls = iter(range(1000))
 
     def fourth_cancels(sample, target):
         if next(calls) == 3:
-            seen_by_the_caller.wait(60)
+            while not progress.message.startswith("run 7"):  # until the caller has the others
+                time.sleep(0.01)
             raise Cancelled
         return {"G1"}
 
