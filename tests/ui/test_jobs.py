@@ -77,6 +77,29 @@ def test_a_failed_job_is_a_sentence_and_the_next_one_runs(failure, words):
     assert app.number_input[0].set_value(2).run().text[0].value == "fine"
 
 
+def test_work_begun_early_is_not_done_again_and_goes_when_it_is_not_wanted(board, monkeypatch):
+    monkeypatch.setattr(jobs, "has_company", lambda visitor: False)
+    asked, begun, may_end = [], threading.Event(), threading.Event()
+    app = started(lambda setting, progress: asked.append(setting) or f"answer {setting}")
+    board.seconds["slot"] = 1
+
+    def early(progress):
+        begun.set()
+        may_end.wait(30)
+        return "early answer"
+
+    for setting in (2, 0):
+        jobs.look_ahead("slot", setting, early, public=False)
+    unwanted = board.jobs["slot/slot 0"].future
+    assert begun.wait(30)
+    assert not app.number_input[0].set_value(2).run().text
+    may_end.set()
+    board.jobs["slot"].future.result(30)
+    assert app.run().text[0].value == "early answer"
+    assert asked == [1]
+    assert unwanted.cancelled()
+
+
 def test_a_job_that_an_overlapping_run_drops_is_asked_for_again(board):
     """As when a slider is dragged and the page switched: the run that was interrupted is still waiting."""
     calls = []

@@ -7,6 +7,7 @@ import streamlit as st
 from mbcore.core.methods.declaration import Method
 from mbcore.core.methods.graphs import ALPHA, PC
 from mbcore.export.answer import CAUTION, Answer
+from mbcore.graphs import graph
 from mbcore.graphs.regulation import FEWEST_GENES
 from mbcore.ui.card.dialog import show_card
 from mbcore.ui.frame import link_button, refusals, study_sidebar
@@ -87,6 +88,7 @@ def _graph_views(study: Study, methods: dict[str, Method], view: str, heading: A
         with rows:
             views.links(answer)
         show_card(study, shown.graph)
+        study.look_ahead("graph", graph, ALPHA, **options)
 
 
 def _lead(heading: Any, answer: Answer | None) -> None:

@@ -87,6 +87,7 @@ def _ranking(study: Study, alone: Differential, view: str, heading: Any) -> None
     _draw(answer, lines)
     pathways(study, "ranking", {"The top 100": answer.genes or []})
     show_card(study, ranking)
+    study.look_ahead("rank", rank, EPSILON, **options)
 
 
 def _draw(answer: Answer, lines: list[str]) -> None:

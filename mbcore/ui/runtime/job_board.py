@@ -1,6 +1,7 @@
 """What the server keeps for one visitor: their jobs, and the results of earlier ones."""
 
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -50,6 +51,10 @@ class JobOrder:
     def name(self) -> str:
         return f"{self.slot} {self.key!r}"
 
+    @property
+    def early_slot(self) -> str:
+        return f"{self.slot}/{self.name}"
+
 
 @dataclass
 class Job:
@@ -75,6 +80,7 @@ class JobBoard:
     def __init__(self, results: ResultCache | None = None) -> None:
         self.jobs: dict[str, Job] = {}
         self.results = results or ResultCache()
+        self.seconds: dict[str, float] = {}  # what each slot's last job took
         self._asked: dict[str, str] = {}  # the name of each slot's last order
         self._subject = ""
         self._lock = threading.RLock()
@@ -83,9 +89,7 @@ class JobBoard:
         """The job that fills this order: finished, under way or new. It supersedes the slot's others."""
         with self._lock:
             if self._asked.get(order.slot) != order.name:
-                if order.slot in self._asked:
-                    self.drop(order.slot)
-                self._asked[order.slot] = order.name
+                self._supersede(order)
             if (known := self._cache(order).get(order.name)) is not None:
                 finished = Job()
                 finished.future.set_result(known)
@@ -93,6 +97,12 @@ class JobBoard:
             if order.slot not in self.jobs:
                 self.jobs[order.slot] = self._start(order, pool)
             return self.jobs[order.slot]
+
+    def start_early(self, order: JobOrder, pool: Executor) -> None:
+        """Begin an order that may come next, and leave the slot's job alone."""
+        with self._lock:
+            if order.early_slot not in self.jobs and self._cache(order).get(order.name) is None:
+                self.jobs[order.early_slot] = self._start(order, pool)
 
     def was_cancelled(self, slot: str) -> bool:
         """Whether the visitor pressed Cancel on this slot's job."""
@@ -121,13 +131,24 @@ class JobBoard:
     def _cache(self, order: JobOrder) -> ResultCache:
         return _PUBLIC_RESULTS if order.public else self.results
 
+    def _supersede(self, order: JobOrder) -> None:
+        """The slot's jobs stop, but for one that began on this order early."""
+        early = self.jobs.pop(order.early_slot, None)
+        if order.slot in self._asked:
+            self.drop(order.slot)
+        self._asked[order.slot] = order.name
+        if early and not early.future.cancel():  # one that is still queued moves to its proper pool
+            self.jobs[order.slot] = early
+
     def _start(self, order: JobOrder, pool: Executor) -> Job:
         progress = Progress(message="waiting for its turn")
 
         def work_and_remember() -> Any:
             progress.report(0, "")
+            began = time.monotonic()
             result = order.work(progress)
             progress.check()  # a result that was cut short must not be remembered as the answer
+            self.seconds[order.slot] = time.monotonic() - began
             self._cache(order).put(order.name, result)
             return result
 

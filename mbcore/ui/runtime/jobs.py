@@ -10,17 +10,20 @@ import streamlit as st
 from mbcore.core.compute import CORES
 from mbcore.core.progress import Progress
 from mbcore.ui.markdown import plain
+from mbcore.ui.runtime.company import has_company, note_activity
 from mbcore.ui.runtime.job_board import Job, JobOrder, job_board
 
 Output = TypeVar("Output")
 # Lanes, so that neither a genome-sized table nor minutes of resampling queue ahead of a class's sliders.
-Lane = Literal["quick", "large", "long"]
+Lane = Literal["quick", "large", "long", "early"]
 
 PATIENCE = 0.9  # seconds that a page waits for an answer before it shows progress instead
+_FELT, _TOO_DEAR = 0.35, 4.0  # seconds: between these, the neighbouring stops are worked out early
 _THREADS: dict[Lane, int] = {
     "quick": 2 * CORES + 2,
     "large": max(3, CORES // 2),
     "long": max(2, CORES // 2),
+    "early": 1,
 }
 
 
@@ -40,6 +43,7 @@ def run(
     `work` runs on another thread and must not use Streamlit. `meanwhile` draws a partial result.
     """
     board = job_board()
+    note_activity(id(board))
     job = board.job_for(JobOrder(slot, key, work, public), _pool(lane))
     if not job.awaited:
         job.awaited = True
@@ -56,6 +60,13 @@ def run(
     else:
         st.rerun()  # an overlapping run of the page dropped the job; the later of the two asks again
     return None
+
+
+def look_ahead(slot: str, key: object, work: Callable[[Progress], object], *, public: bool) -> None:
+    """Begin what `run` may be asked for next, if this slot is slow enough to feel and nobody else waits."""
+    board = job_board()
+    if _FELT < board.seconds.get(slot, 0) < _TOO_DEAR and not has_company(id(board)):
+        board.start_early(JobOrder(slot, key, work, public), _pool("early"))
 
 
 @cache

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mbcore.blankets.auto.panels import tissue_spectrum
 from mbcore.core.compute import Floats
+from mbcore.core.methods.declaration import Parameter
 from mbcore.core.progress import Progress
 from mbcore.core.result import Result
 from mbcore.data.dataset import Dataset
@@ -69,14 +70,8 @@ class Study:
         **options: Any,
     ) -> Output | None:
         """`function` of this data and target as a background job; None while it is under way."""
-        lane, request = "long" if long else _lane(self.data), {"target": self.target, **options}
-        return self.work_out(
-            slot,
-            request,
-            lambda progress: function(self.data, progress=progress, **request),
-            doing=doing,
-            lane=lane,
-        )
+        lane = "long" if long else _lane(self.data)
+        return self.work_out(slot, *self._job(function, options), doing=doing, lane=lane)
 
     def work_out(
         self, slot: str, request: dict[str, Any], work: Callable[[Progress], Output], **looks: Any
@@ -95,6 +90,22 @@ class Study:
 
     def was_saved(self, slot: str, **options: Any) -> bool:
         return self.analyses.saved_result(slot, {"target": self.target, **options}) is not None
+
+    def look_ahead(self, slot: str, function: Callable[..., Any], slider: Parameter, **options: Any) -> None:
+        """Begin on the stops on either side of this slider's value in `options`."""
+        if (value := options.get(slider.name)) in slider.steps:
+            place = slider.steps.index(value)
+            above, below = slider.steps[place + 1 :], slider.steps[:place]
+            for stop in (*above[:1], *below[-1:]):
+                request, work = self._job(function, options | {slider.name: stop})
+                if not self.was_saved(slot, **request):
+                    jobs.look_ahead(slot, (self.key, request), work, public=self.public)
+
+    def _job(
+        self, function: Callable[..., Output], options: dict[str, Any]
+    ) -> tuple[dict[str, Any], Callable[[Progress], Output]]:
+        request = {"target": self.target, **options}
+        return request, lambda progress: function(self.data, progress=progress, **request)
 
     def require(self, slot: str, function: Callable[..., Output], *, doing: str, **options: Any) -> Output:
         """Like `run`, but the page ends here until the result is ready."""
