@@ -35,7 +35,8 @@ def read_links(model: Tissue, pool: Ints, posterior: Posterior, alone: Floats) -
         is_new = all(each.gene != found.genes[0] for each in groups)
         is_member = is_new and as_a_whole >= (constants.LEAST_SUPPORT if place in chosen else SURE)
         if is_member:
-            members.append(Member(found.genes[0], "neighbour", "", support))
+            of_modules = together * (found.shares[0] - found.wins[0])  # where a mean fits best
+            members.append(Member(found.genes[0], "neighbour", "", max(support, of_modules)))
         if is_member or (is_new and as_a_whole > 0.5):
             groups += group
         for gene, chance in zip(found.genes, [support, *together * found.wins[1:]], strict=True):
