@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import networkx as nx
-import numpy as np
 import pandas as pd
 
 from mbcore.blankets.auto.constants import FALSE_ALARMS
@@ -101,10 +100,8 @@ def blanket(
 
 def _beat_chance(members: list[str], variables: Variables) -> bool:
     """Whether some member follows the target more closely than the luckiest of all the genes would."""
-    keep = np.zeros(len(variables.names), bool)
-    keep[[variables.target_row, *(variables.position[gene] for gene in members)]] = True
     level = FALSE_ALARMS * len(members) / (len(variables.names) - 1)
-    return signal(pose(variables.only(keep)), level) <= level
+    return signal(pose(variables.among(members)), level) <= level
 
 
 def blanket_by(
