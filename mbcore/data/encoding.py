@@ -136,6 +136,8 @@ def _require_alike(variables: Variables, groups: Ints) -> None:
     dataset = variables.dataset
     for name, column in dataset.frame[dataset.annotations].select_dtypes(exclude="number").items():
         references = [label for label in column.dropna().unique() if names_a_reference(label)]
+        if not references:
+            continue
         is_reference = column.isin(references)
         kinds = np.array([is_reference, ~is_reference & column.notna()], float)[:, variables.rows]
         has_reference, has_other = group_means(kinds, groups) > 0
